@@ -1,0 +1,1 @@
+"""The mathematics, figures and exercises behind the linear regression course."""

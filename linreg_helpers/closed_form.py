@@ -1,0 +1,30 @@
+"""Fits that need no iteration."""
+
+import numpy as np
+
+from linreg_helpers.arrays import Matrix, Vector
+
+
+def fit_line(x: Vector, y: Vector) -> Vector:
+    """The least-squares intercept and slope for one feature."""
+    x_centred, y_centred = x - x.mean(), y - y.mean()
+    slope = (x_centred @ y_centred) / (x_centred @ x_centred)
+    return np.array([y.mean() - slope * x.mean(), slope])
+
+
+def normal_equation(X: Matrix, y: Vector) -> Vector:
+    """Solve XᵀXθ = Xᵀy."""
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+def qr_solve(X: Matrix, y: Vector) -> Vector:
+    """Solve Rθ = Qᵀy, where X = QR."""
+    Q, R = np.linalg.qr(X)
+    return np.linalg.solve(R, Q.T @ y)
+
+
+def ridge(X: Matrix, y: Vector, lam: float) -> Vector:
+    """Solve (XᵀX + λD)θ = Xᵀy. The first column of X holds the ones."""
+    D = np.eye(X.shape[1])
+    D[0, 0] = 0  # the intercept is free
+    return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
