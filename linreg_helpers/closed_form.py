@@ -1,7 +1,9 @@
 """Fits that need no iteration."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from linreg_helpers import leave_one_out
 from linreg_helpers.arrays import Matrix, Vector
 
 
@@ -28,3 +30,13 @@ def ridge(X: Matrix, y: Vector, lam: float) -> Vector:
     D = np.eye(X.shape[1])
     D[0, 0] = 0  # the intercept is free
     return np.linalg.solve(X.T @ X + lam * D, X.T @ y)
+
+
+def ridge_loo(X: ArrayLike, y: ArrayLike, lams: ArrayLike) -> Vector:
+    """Leave-one-out MSE for each λ. X holds features only; the intercept is free.
+
+    Leaving a row out divides its residual by 1 − its leverage, and one SVD gives
+    both for every λ.
+    """
+    X, y, lams = leave_one_out.checked_inputs(X, y, lams)
+    return leave_one_out.mean_squared_errors(X, y, lams)
