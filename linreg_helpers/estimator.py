@@ -11,11 +11,28 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from linreg_helpers import least_squares, model, optimize
-from linreg_helpers.arrays import Matrix, Vector
+from linreg_helpers.arrays import GradientFunction, Matrix, Vector
 
 SOLVERS = ("closed_form", "gd", "newton", "bfgs")
 TOLERANCE = 1e-10  # distance from the best predictions, as a share of their length
-MAX_DESCENT_STEPS = 100_000
+DESCENT_LEGS, STEPS_A_LEG = 20, 5_000
+
+
+def _descend(
+    gradient: GradientFunction, H: Matrix, theta: Vector
+) -> tuple[Matrix, str, int]:
+    """Descend in legs, so that only the last leg's path is held in memory."""
+    # Just short of the best rate, 2 / (μ_max + μ_min), at which the steepest
+    # direction would settle as slowly as the flattest.
+    mu = np.linalg.eigvalsh(H)
+    rate = 1.9 / (mu[-1] + 0.9 * mu[0])
+    steps = 0
+    for _ in range(DESCENT_LEGS):
+        path, status = optimize.descend(gradient, theta, rate, 0, STEPS_A_LEG)
+        theta, steps = path[-1], steps + len(path) - 1
+        if status != "unfinished":
+            break
+    return path, status, steps
 
 
 def _minimise(solver: str, A: Matrix, b: Vector) -> tuple[Vector, int, bool]:
@@ -24,10 +41,10 @@ def _minimise(solver: str, A: Matrix, b: Vector) -> tuple[Vector, int, bool]:
     A is square and invertible, so the residual is the exact distance to the best fit.
     """
     n = len(b)
-    column_units = least_squares.column_norms(A) / np.sqrt(n)
     target_unit = least_squares.column_norms(b) or 1.0
-    A, b = A / column_units, b / target_unit
-    H = model.hessian(A) + n * least_squares.EPS * np.eye(n)  # invertible once rounded
+    b = b / target_unit
+    H = model.hessian(A)
+    H += least_squares.EPS * np.trace(H) * np.eye(n)  # or rounding can make it singular
 
     def cost(theta: Vector) -> float:
         return model.cost(theta, A, b)
@@ -41,19 +58,21 @@ def _minimise(solver: str, A: Matrix, b: Vector) -> tuple[Vector, int, bool]:
     start = np.zeros(n)
     with np.errstate(all="ignore"):  # a run that breaks down is reported below
         if solver == "gd":
-            rate = 1 / np.linalg.eigvalsh(H)[-1]
-            path, status = optimize.descend(gradient, start, rate, 0, MAX_DESCENT_STEPS)
+            path, status, steps = _descend(gradient, H, start)
         elif solver == "newton":
             path, status = optimize.newton(
                 cost, gradient, lambda theta: H, start, tolerance=0
             )
+            steps = len(path) - 1
         else:
             line_search = optimize.exact_line_search(H)
             path, status = optimize.bfgs(
                 cost, gradient, start, line_search, tolerance=0, max_steps=500 + 2 * n
             )
-        best = path[np.nanargmin(np.linalg.norm(path @ A.T - b, axis=1))]
-    return best * target_unit / column_units, len(path) - 1, status == "converged"
+            steps = len(path) - 1
+        converged = status == "converged"
+        best = path[-1] if converged else min(path, key=cost)
+    return best * target_unit, steps, converged
 
 
 class LinearModel(RegressorMixin, BaseEstimator):
@@ -89,12 +108,11 @@ class LinearModel(RegressorMixin, BaseEstimator):
         targets = np.asarray(targets, dtype=np.float64)
         if not np.isfinite(targets).all():  # None and "nan" become NaN only here
             raise ValueError("Input y contains NaN or infinity.")
-        data = least_squares.compress(features, targets, self.fit_intercept)
+        lam = float(self.lam)
+        data = least_squares.compress(features, targets, self.fit_intercept, lam)
         self.n_iter_ = 0
-        solve = np.linalg.solve if self.solver == "closed_form" else self._iterate
-        self.coef_, self.intercept_, self.rank_ = least_squares.fit(
-            data, float(self.lam), solve
-        )
+        minimise = None if self.solver == "closed_form" else self._iterate
+        self.coef_, self.intercept_, self.rank_ = least_squares.fit(data, lam, minimise)
         return self
 
     def predict(self, X: ArrayLike) -> Vector:
@@ -123,6 +141,6 @@ class LinearModel(RegressorMixin, BaseEstimator):
                 " features are too nearly collinear for it, even after scaling."
                 " Use solver='closed_form', or a larger lam.",
                 ConvergenceWarning,
-                stacklevel=4,
+                stacklevel=5,
             )
         return theta

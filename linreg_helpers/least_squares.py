@@ -6,7 +6,8 @@ X holds features only. X and y are finite float64 arrays, and are never changed.
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from functools import reduce
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,8 +15,12 @@ from linreg_helpers.arrays import Matrix, Vector
 
 EPS = np.finfo(float).eps
 BLOCK_ROWS = 2048  # a block stays in the cache, and X is never copied whole
-GRAM_CONDITION_LIMIT = 1e8  # the normal equations lose up to 8 digits
-GRAM_CONDITION_TO_REFINE = 1e4
+# Limits on the condition number of the scaled columns. Errors grow with its square.
+CHOLESKY_UP_TO = 1e4
+REFINE_FROM, REFINE_UP_TO = 1e2, 1e7
+
+Blocks: TypeAlias = Callable[[], Iterator[Matrix]]
+Solver: TypeAlias = Callable[[Matrix, Vector], Vector]
 
 
 class Compressed(NamedTuple):
@@ -38,6 +43,20 @@ def column_norms(A: Matrix) -> Vector:
     return np.hypot.reduce(A, axis=0, initial=0.0)
 
 
+def _r_of(A: Matrix) -> Matrix:
+    """The R of A = QR."""
+    return np.asarray(np.linalg.qr(A, mode="r"))
+
+
+def _penalised(R: Matrix, z: Vector, P: Matrix) -> tuple[Matrix, Vector]:
+    """The triangular system Aθ = b whose solution minimises ‖Rθ − z‖² + ‖Pθ‖²."""
+    # With the penalty on top, QR keeps the digits of heavily shrunk coefficients.
+    system = np.zeros((len(P) + len(R), len(P) + 1))
+    system[: len(P), :-1], system[len(P) :, :-1], system[len(P) :, -1] = P, R, z
+    triangle = _r_of(system)[: len(P)]
+    return triangle[:, :-1], triangle[:, -1]
+
+
 def _blocks(X: Matrix, y: Vector, shift: Vector) -> Iterator[Matrix]:
     """The table [1, X, y] with `shift` taken from X and y, some rows at a time."""
     m, n = X.shape
@@ -51,67 +70,123 @@ def _blocks(X: Matrix, y: Vector, shift: Vector) -> Iterator[Matrix]:
         yield block
 
 
-def _triangle_by_qr(blocks: Iterator[Matrix]) -> Matrix:
-    triangle = np.linalg.qr(next(blocks), mode="r")
-    for block in blocks:
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+def _condition(triangle: Matrix) -> float:
+    R = triangle[:, :-1]
+    lengths = column_norms(R)
+    if len(R) < len(lengths) or not lengths.all():
+        return np.inf
+    singular_values = np.linalg.svd(R / lengths, compute_uv=False)
+    return float(singular_values[0] / max(singular_values[-1], EPS))
+
+
+def _precise_product(v: Vector, A: Matrix) -> Vector:
+    """v @ A with 20 more bits: over one block, the leading 20-bit parts sum exactly."""
+
+    def leading(values: Matrix) -> Matrix:
+        exponents = np.frexp(np.abs(values).max(axis=0))[1] - 20
+        return np.ldexp(np.rint(np.ldexp(values, -exponents)), exponents)
+
+    v_top, A_top = leading(v), leading(A)
+    return v_top @ A_top + (v_top @ (A - A_top) + (v - v_top) @ A)
+
+
+def _refine(
+    triangle: Matrix,
+    blocks: Blocks,
+    product: Callable[[Vector, Matrix], Vector],
+    penalties: Vector,
+) -> None:
+    """Win back lost digits: correct z, in place, by the residuals of a first fit."""
+    lengths = column_norms(triangle)
+    lengths[-1] = lengths[-1] or 1  # y is constant
+    R, z = triangle[:, :-1] / lengths[:-1], triangle[:, -1] / lengths[-1]
+    theta = np.linalg.solve(
+        *_penalised(R, z, np.diag(np.sqrt(penalties) / lengths[:-1]))
+    )
+    to_residuals = np.append(-theta, 1) / lengths
+    leftover = (
+        np.sum([product(b @ to_residuals, b) for b in blocks()], axis=0) / lengths
+    )
+    triangle[:, -1] = lengths[-1] * (R @ theta + np.linalg.solve(R.T, leftover[:-1]))
+
+
+def _triangle_by_qr(blocks: Blocks) -> Matrix:
+    # Merging triangles rounds less than adding raw rows to a large triangle.
+    triangle = reduce(lambda a, b: _r_of(np.vstack([a, b])), map(_r_of, blocks()))
     return triangle[: triangle.shape[1] - 1]  # one more row holds only the residual
 
 
-def _triangle_by_cholesky(blocks: Callable[[], Iterator[Matrix]]) -> Matrix | None:
+def _triangle_by_cholesky(blocks: Blocks, penalties: Vector) -> Matrix | None:
     """The same triangle several times sooner, or None if it would be inaccurate."""
     with np.errstate(over="ignore", invalid="ignore"):
         gram = np.asarray(sum(block.T @ block for block in blocks()))
     if not (np.isfinite(gram).all() and gram.diagonal().min() > 1e-250):
+        return None  # a constant column, or squares out of range
+    gram[-1, -1] *= (
+        2  # or an exact fit would be singular; this alters only the last row
+    )
+    try:
+        triangle = np.linalg.cholesky(gram, upper=True)[:-1]
+    except np.linalg.LinAlgError:
         return None
-    lengths = np.sqrt(gram.diagonal()[:-1])
-    eigenvalues = np.linalg.eigvalsh(gram[:-1, :-1] / np.outer(lengths, lengths))
-    if eigenvalues[-1] > GRAM_CONDITION_LIMIT * eigenvalues[0]:
+    condition = _condition(triangle)
+    if condition > CHOLESKY_UP_TO:
         return None
-    R = np.linalg.cholesky(gram[:-1, :-1], upper=True)
-    unit_R = R / lengths
-    z = np.linalg.solve(unit_R.T, gram[:-1, -1] / lengths)
-    if eigenvalues[-1] > GRAM_CONDITION_TO_REFINE * eigenvalues[0]:
-        # Fitting the residuals too wins back the digits that squaring lost.
-        to_residuals = np.append(-np.linalg.solve(R, z), 1)
-        leftover = np.sum([(b @ to_residuals) @ b for b in blocks()], axis=0)
-        z += np.linalg.solve(unit_R.T, leftover[:-1] / lengths)
-    return np.column_stack([R, z])
+    if condition > REFINE_FROM:
+        _refine(triangle, blocks, np.matmul, penalties)
+    return triangle
 
 
-def compress(X: Matrix, y: Vector, fit_intercept: bool = True) -> Compressed:
-    """Centre the data, and reduce it to at most n rows with the same best fit."""
+def compress(
+    X: Matrix, y: Vector, fit_intercept: bool = True, lam: float = 0.0
+) -> Compressed:
+    """Centre the data, and reduce it to at most n rows with the same fits.
+
+    The result serves every λ, and is most accurate for `lam`.
+    """
     m, n = X.shape
     shift = np.zeros(n + 1)
-    if fit_intercept:  # a rough mean will do: the column of ones takes out the rest
-        sample = slice(None, None, 1 + m // 512)
-        shift = np.append(X[sample].mean(axis=0), y[sample].mean())
+    if fit_intercept:
+        # Any central value will do, as the column of ones takes out the rest.
+        # One from the data leaves constants and whole numbers exact.
+        step = 1 + m // 128
+        sample = np.sort(np.column_stack([X[::step], y[::step]]), axis=0)
+        shift = sample[len(sample) // 2]
 
     def blocks() -> Iterator[Matrix]:
         return (b if fit_intercept else b[:, 1:] for b in _blocks(X, y, shift))
 
-    triangle = _triangle_by_cholesky(blocks) if m > max(BLOCK_ROWS, n) else None
+    penalties = np.append([0.0] * int(fit_intercept), np.full(n, lam))
+    is_tall = m > max(BLOCK_ROWS, n)
+    triangle = _triangle_by_cholesky(blocks, penalties) if is_tall else None
     if triangle is None:
-        triangle = _triangle_by_qr(blocks())
+        triangle = _triangle_by_qr(blocks)
+        if not is_tall and REFINE_FROM < _condition(triangle) < REFINE_UP_TO:
+            _refine(triangle, blocks, _precise_product, penalties)
     means = shift
     if fit_intercept:
         means, triangle = shift + triangle[0, 1:] / triangle[0, 0], triangle[1:, 1:]
     R, z = triangle[:, :-1], triangle[:, -1]
-    # Values were rounded at their full size, so centring leaves the offset's share.
-    noise = 64 * EPS * column_norms(R) + EPS * np.sqrt(m) * np.abs(means[:-1])
+    # Sums over the rows err by more as m grows, above all on one-hot columns. And the
+    # values were rounded at their full size, so centring leaves the offset's share.
+    summing = (64 + 2 * np.sqrt(m)) * EPS * column_norms(R)
+    noise = summing + EPS * np.sqrt(m) * np.abs(means[:-1])
     return Compressed(R, z, means, noise)
 
 
-def independent_columns(data: Compressed, largest_first: bool) -> tuple[Vector, Matrix]:
+def independent_columns(data: Compressed, penalised: bool) -> tuple[Vector, Matrix]:
     """Indices `kept` and `recipes` with R = R[:, kept] @ recipes, up to rounding.
 
-    This is Gram–Schmidt. A column is redundant once all that is left of it could be
-    rounding error, its own or that of the columns in its recipe.
+    This is Gram–Schmidt with pivoting. A column is redundant once all that is left of
+    it could be rounding error, its own or that of the columns in its recipe.
     """
     lengths = column_norms(data.R)
     undecided = lengths > data.noise
     lengths[~undecided] = 1
     remainders, noise = undecided * data.R / lengths, data.noise / lengths
+    # Clearest column first; but under a penalty, largest first, or a large column's
+    # rounding error would pass for a cheap copy of a small column.
+    priority = lengths if penalised else 1 / np.maximum(noise, EPS)
     recipes = np.zeros(data.R.shape)
     kept: list[int] = []
     while len(kept) < len(recipes):
@@ -120,7 +195,7 @@ def independent_columns(data: Compressed, largest_first: bool) -> tuple[Vector, 
         undecided &= left > noise + noise[kept] @ np.abs(used)
         if not undecided.any():
             break
-        pivot = np.argmax(undecided * left * lengths if largest_first else undecided)
+        pivot = np.argmax(undecided * left * priority)
         shares = undecided * (remainders[:, pivot] @ remainders) / left[pivot] ** 2
         shares[pivot], undecided[pivot] = 1, False
         remainders -= np.outer(remainders[:, pivot], shares)
@@ -149,28 +224,39 @@ def _share_out(kept: Vector, recipes: Matrix, units: Vector) -> Matrix:
     return sharing
 
 
-def fit(
-    data: Compressed,
-    lam: float,
-    solve: Callable[[Matrix, Vector], Vector] = np.linalg.solve,
-) -> Fit:
-    """Minimise ‖Rθ − z‖² + λ‖θ‖². `solve` is given an invertible triangular system."""
+def _solve_in_scaled_units(
+    minimise: Solver, A: Matrix, b: Vector, to_scaled: Matrix
+) -> Vector:
+    """Solve Aw = b in unknowns whose length is ‖to_scaled @ w‖.
+
+    So the choice of kept columns does not change the shape of the bowl.
+    """
+    units = column_norms(to_scaled)
+    N = _r_of(to_scaled / units)
+    return (
+        np.linalg.solve(N, minimise(np.linalg.solve(N.T, (A / units).T).T, b)) / units
+    )
+
+
+def fit(data: Compressed, lam: float, minimise: Solver | None = None) -> Fit:
+    """Minimise ‖Rθ − z‖² + λ‖θ‖².
+
+    An iterative `minimise(A, b)`, if given, gets a scaled, square, invertible system.
+    """
     n = data.R.shape[1]
+    spreads = column_norms(data.R)
+    spreads[spreads == 0] = 1
     if _is_clearly_full_rank(data):
         kept, sharing = np.arange(n), np.eye(n)
     else:
-        # Without a penalty, left to right: a new column never displaces an old one.
-        # With one, largest first: a large column's rounding error would otherwise
-        # pass for a cheap copy of a small column.
-        kept, recipes = independent_columns(data, largest_first=lam > 0)
-        spreads = np.where(recipes.any(axis=0), column_norms(data.R), 1)
+        kept, recipes = independent_columns(data, penalised=lam > 0)
         sharing = _share_out(kept, recipes, np.ones(n) if lam > 0 else spreads)
     rank = len(kept)
-    system = np.column_stack([data.R[:, kept], data.z])
-    if lam > 0:  # on top, where QR keeps the digits of heavily shrunk coefficients
-        penalty = np.sqrt(lam) * np.linalg.qr(sharing, mode="r")
-        system = np.vstack([np.column_stack([penalty, np.zeros(rank)]), system])
-    if lam > 0 or rank < n:
-        system = np.linalg.qr(system, mode="r")[:rank]
-    coef = sharing @ solve(system[:, :-1], system[:, -1]) if rank else np.zeros(n)
+    A, b = _penalised(data.R[:, kept], data.z, np.sqrt(lam) * _r_of(sharing))
+    if minimise is None or rank == 0:
+        weights = np.linalg.solve(A, b)
+    else:
+        to_scaled = np.hypot(spreads, np.sqrt(lam))[:, None] * sharing
+        weights = _solve_in_scaled_units(minimise, A, b, to_scaled)
+    coef = sharing @ weights
     return Fit(coef, float(data.means[-1] - data.means[:-1] @ coef), rank)

@@ -92,20 +92,29 @@ def _jacobi_svd(A: Matrix) -> tuple[Matrix, Vector]:
 
 def _singular_directions(X: Matrix, data: Compressed) -> tuple[Matrix, Vector]:
     """U and the nonzero singular values of the centred features."""
-    kept, recipes = independent_columns(data, largest_first=True)
-    centred = X[:, kept] - data.means[kept]
-    Q, R = np.linalg.qr(np.column_stack([np.ones(len(X)), centred]))
-    core = R[1:, 1:] @ recipes
+    kept, recipes = independent_columns(data, penalised=True)
+    R = np.linalg.qr(data.R[:, kept], mode="r")
+    to_basis = np.zeros(recipes.T.shape)
+    to_basis[kept] = np.linalg.inv(R)
+    basis = (X - data.means[:-1]) @ to_basis
+    # The basis is nearly centred and orthonormal, so one correction makes it fully so.
+    basis -= basis.mean(axis=0)
+    correction = np.linalg.cholesky(basis.T @ basis, upper=True)
+    core = correction @ R @ recipes
     U, singular_values, _ = np.linalg.svd(core, full_matrices=False)
     if len(kept) and singular_values[0] > SVD_CONDITION_LIMIT * singular_values[-1]:
         U, singular_values = _jacobi_svd(core)
-    return Q[:, 1:] @ U, singular_values
+    return basis @ np.linalg.solve(correction, U), singular_values
 
 
 def _refitted_errors(X: Matrix, y: Vector, row: int, lams: Vector) -> Vector:
     """The error on one row, for each λ, of a fit to all the other rows."""
-    others = compress(np.delete(X, row, axis=0) - X[row], np.delete(y, row) - y[row])
-    return np.array([-fit(others, lam).intercept for lam in lams])
+    others = np.delete(np.column_stack([X, y]), row, axis=0)
+    data = compress(others[:, :-1], others[:, -1])
+    # Measured from the means, so that large offsets cancel before they are weighted.
+    deviations = np.mean(np.append(X[row], y[row]) - others, axis=0)
+    coefs = np.array([fit(data, lam).coef for lam in lams])
+    return deviations[-1] - coefs @ deviations[:-1]
 
 
 def mean_squared_errors(X: Matrix, y: Vector, lams: Vector) -> Vector:
@@ -123,7 +132,7 @@ def mean_squared_errors(X: Matrix, y: Vector, lams: Vector) -> Vector:
 
     if U.shape[1] == m - 1:  # least squares interpolates, so these zeros are exact
         plain_residuals = plain_gaps = np.zeros(m)
-        safe_gap = SMALLEST_SAFE_GAP * np.maximum(unfitted.max(axis=0), 1e-250)
+        safe_gap = SMALLEST_SAFE_GAP * unfitted.max(axis=0, initial=1e-250)
     else:
         plain_residuals = centred_y - U @ along
         plain_gaps = 1 - 1 / m - np.einsum("ij,ij->i", U, U)
@@ -135,7 +144,7 @@ def mean_squared_errors(X: Matrix, y: Vector, lams: Vector) -> Vector:
         errors, gaps = U[rows] @ unfitted_y, U[rows] ** 2 @ unfitted
         errors += plain_residuals[rows, None]
         gaps += plain_gaps[rows, None]
-        for row in np.flatnonzero(plain_gaps[rows] < SMALLEST_SAFE_GAP):
+        for row in np.flatnonzero(plain_gaps[rows] < SMALLEST_SAFE_GAP).tolist():
             unsafe = gaps[row] < safe_gap
             if unsafe.any():
                 errors[row, unsafe] = _refitted_errors(X, y, start + row, lams[unsafe])
