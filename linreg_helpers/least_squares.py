@@ -16,8 +16,8 @@ from linreg_helpers.arrays import Matrix, Vector
 EPS = np.finfo(float).eps
 BLOCK_ROWS = 2048  # a block stays in the cache, and X is never copied whole
 # Limits on the condition number of the scaled columns. Errors grow with its square.
-CHOLESKY_UP_TO = 1e4
-REFINE_FROM, REFINE_UP_TO = 1e2, 1e7
+REFINE_CHOLESKY_FROM, CHOLESKY_UP_TO = 1e3, 1e4
+REFINE_QR_FROM, REFINE_QR_UP_TO = 1e2, 1e7
 
 Blocks: TypeAlias = Callable[[], Iterator[Matrix]]
 Solver: TypeAlias = Callable[[Matrix, Vector], Vector]
@@ -132,7 +132,7 @@ def _triangle_by_cholesky(blocks: Blocks, penalties: Vector) -> Matrix | None:
     condition = _condition(triangle)
     if condition > CHOLESKY_UP_TO:
         return None
-    if condition > REFINE_FROM:
+    if condition > REFINE_CHOLESKY_FROM:
         _refine(triangle, blocks, np.matmul, penalties)
     return triangle
 
@@ -161,7 +161,7 @@ def compress(
     triangle = _triangle_by_cholesky(blocks, penalties) if is_tall else None
     if triangle is None:
         triangle = _triangle_by_qr(blocks)
-        if not is_tall and REFINE_FROM < _condition(triangle) < REFINE_UP_TO:
+        if not is_tall and REFINE_QR_FROM < _condition(triangle) < REFINE_QR_UP_TO:
             _refine(triangle, blocks, _precise_product, penalties)
     means = shift
     if fit_intercept:

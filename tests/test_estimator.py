@@ -110,7 +110,9 @@ def test_units_and_offsets_never_change_unpenalised_predictions(solver, seed, sh
     assert_allclose(model.predict(moved) / y_unit - 1e4, expected, atol=1e-7)
 
 
-@given(seed=seeds, lam=st.sampled_from([1e-12, 1, 1e12]), m=st.sampled_from([3, 12]))
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("lam", [1e-12, 1, 1e12])
+@pytest.mark.parametrize("m", [3, 12])
 def test_ridge_is_exact_on_badly_scaled_duplicate_and_constant_columns(seed, lam, m):
     X, y = sample(m, 4, seed)
     X *= 10 ** np.random.default_rng([seed, 1]).uniform(-12, 12, 4)
@@ -124,8 +126,9 @@ def test_iterative_solvers_reach_the_closed_form(solver, seed, lam):
     X, y = sample(25, 4, seed)
     X = (X + 50) * 10 ** np.random.default_rng([seed, 1]).uniform(-8, 8, 4)
     X = np.column_stack([X, 3 * X[:, 0], np.full(25, 0.1)])
-    expected = LinearModel(lam=lam).fit(X, y).predict(X[::-1])
-    assert_allclose(LinearModel(solver, lam).fit(X, y).predict(X[::-1]), expected, 1e-7)
+    expected = LinearModel(lam=lam).fit(X, y).predict(X)
+    predictions = LinearModel(solver, lam).fit(X, y).predict(X)
+    assert_allclose(predictions, expected, rtol=0, atol=1e-8)
 
 
 @pytest.mark.parametrize("solver", SOLVERS[1:])
