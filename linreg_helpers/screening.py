@@ -162,8 +162,10 @@ def _convert(column: pd.Series) -> tuple[pd.Series, str]:
     content = pd.api.types.infer_dtype(column, skipna=True)
     conversion = ""
     if content in ("datetime64", "datetime", "date"):
+        if content == "date":  # The nanoseconds of pandas 2 end in the year 2262.
+            column = column.astype("datetime64[s]")
         dates = pd.to_datetime(column, utc=True).dt
-        day = dates.dayofyear - 1 + (dates.hour + dates.minute / 60) / 24
+        day = dates.day_of_year - 1 + (dates.hour + dates.minute / 60) / 24
         day += (dates.second + dates.microsecond / 1e6) / 86_400
         column = dates.year + day / (365 + dates.is_leap_year)
         conversion = "dates, as decimal years (2 July 2024 is 2024.5)"

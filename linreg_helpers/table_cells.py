@@ -38,6 +38,7 @@ _DIGITS_BY_DECIMAL_MARK = {
     )
     for mark, group in [(".", ","), (",", ".")]
 }
+_PADDING_BESIDE_NUL = re.compile(r"\0(?:\s|(?<=\s\0))")
 _TIME = r"(?P<time>[ T]\d\d?:\d\d.*)?"
 _YEAR_LAST = re.compile(
     r"(?!\d\.\d+\.\d\d$)"  # 1.2.10 is a version number
@@ -153,18 +154,16 @@ class ColumnReader:
         return self.read_text(column)
 
     def read_text(self, column: pd.Series) -> pd.Series:
+        if _is_tidy_text(column):
+            return column
         codes, cells = pd.factorize(np.asarray(column, dtype=object))
-        texts = [unicodedata.normalize("NFC", str(cell).strip()) for cell in cells]
-        if "\n" in "".join(texts):
-            line = column.index[
-                np.argmax(np.array([*map(_spans_lines, texts), 0])[codes])
-            ]
+        texts = [tidy(str(cell)) for cell in cells]
+        if broken := [code for code, text in enumerate(texts) if "\n" in text]:
+            line = column.index[np.argmax(codes == broken[0])]
             self.notes.append(
                 f"A cell of {column.name!r} runs over several lines, from line {line}; "
                 "if those are separate rows, remove the stray quotation mark there."
             )
-        if column.dtype != object and texts == cells.tolist():
-            return column
         values = [np.nan if text in self.gaps else text for text in texts]
         return _expand(np.array([*values, np.nan], dtype=object), codes, column)
 
@@ -244,8 +243,19 @@ class ColumnReader:
         return texts.map(lambda text: rewritten.get(text, text))
 
 
-def _spans_lines(text: str) -> bool:
-    return "\n" in text
+def _is_tidy_text(column: pd.Series) -> bool:
+    """Search all cells as one string, which is far quicker than one by one."""
+    cells = np.asarray(column, dtype=object)
+    if pd.api.types.infer_dtype(cells, skipna=False) != "string":
+        cells = cells[cells == cells]  # Only NaN differs from itself.
+        if pd.api.types.infer_dtype(cells, skipna=False) != "string":
+            return False
+    joined = "\0".join(["", *cells.tolist(), ""])
+    return (
+        "\n" not in joined
+        and not _PADDING_BESIDE_NUL.search(joined)
+        and unicodedata.is_normalized("NFC", joined)
+    )
 
 
 def _to_dates(texts: pd.Series, date_format: str) -> pd.Series:

@@ -1,6 +1,7 @@
 """Where a table lies in a file: its separator, its header and its first data row."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ SEPARATORS = {
     " ": "spaces",
 }
 PROFILE_ROWS = 20
+
+_UNIT = re.compile(r"\(.*\)|\[.*\]|[^\w#]+")
 
 
 class Row(NamedTuple):
@@ -73,7 +76,7 @@ class _Body:
     """What the data rows look like, judged far enough down to be past any title."""
 
     def __init__(self, rows: list[Row], gaps: frozenset[str]) -> None:
-        lower_rows = rows[len(rows) // 2 :]
+        self.lower_rows = lower_rows = rows[len(rows) // 2 :]
         widths = Counter(len(row.cells) for row in lower_rows)
         self.gaps = gaps
         self.width = max(widths, key=lambda width: (widths[width], width))
@@ -91,20 +94,25 @@ class _Body:
         return cell in self.gaps or cell.lower() in GAPS_AMONG_VALUES
 
     def has_unsplit_numbers(self) -> bool:
-        return all(
+        """Whether cells such as "1.5 20" show that spaces separate the columns."""
+        rows = self.lower_rows[:PROFILE_ROWS]
+        return len(rows) <= 2 * sum(
             any(
                 " " in cell and not is_value(cell) and all(map(is_value, cell.split()))
                 for cell in row.cells
             )
-            for row in self.rows
+            for row in rows
         )
 
     def values_and_words(self, row: Row) -> tuple[list[str], list[str]]:
         """The row's cells in the columns that hold numbers or dates further down."""
         cells = [row.cells[i] for i in self.value_columns if i < len(row.cells)]
         cells = [cell for cell in cells if not self._is_gap(cell)]
-        values = [cell for cell in cells if is_value(cell)]
-        return values, [cell for cell in cells if cell not in values]
+        values: list[str] = []
+        words: list[str] = []
+        for cell in cells:
+            (values if is_value(cell) else words).append(cell)
+        return values, words
 
     def is_full(self, row: Row) -> bool:
         return 2 * len(row.filled) > len(self.used_columns)
@@ -118,9 +126,17 @@ class _Body:
         return bool(words) and not values
 
     def fits_as_units(self, row: Row) -> bool:
-        return self.fits_as_labels(row) and all(
-            index in self.value_columns or self._is_gap(cell)
-            for index, cell in enumerate(row.cells)
+        values, words = self.values_and_words(row)
+        known = [cell for cell in row.cells if not self._is_gap(cell)]
+        return not values and known == words and not self.gaps.issuperset(row.cells)
+
+    def shares_a_label(self, row: Row) -> bool:
+        """Whether a cell recurs further down, as a category does and a name does not."""
+        return any(
+            cell == below and not self._is_gap(cell)
+            for other in self.rows
+            if other.line > row.line and other.cells != row.cells
+            for cell, below in zip(row.cells, other.cells, strict=False)
         )
 
 
@@ -180,12 +196,13 @@ def _find_top(rows: list[Row], body: _Body, starts_at_top: bool) -> tuple[int, b
         (i for i, r in enumerate(rows) if body.fits_as_data(r) and body.is_full(r)),
         len(rows),
     )
+    above_data = rows[: min(first_data, 1) if starts_at_top else first_data]
     candidates = [
         index
-        for index, row in enumerate(
-            rows[: min(first_data, 1 if starts_at_top else 999)]
-        )
-        if body.fits_as_labels(row) and body.is_full(row)
+        for index, row in enumerate(above_data)
+        if body.fits_as_labels(row)
+        and body.is_full(row)
+        and not body.shares_a_label(row)
     ]
     # A comment is the header only for want of another, as numpy.savetxt writes it.
     headers = [i for i in candidates if not rows[i].is_comment] or [
@@ -214,7 +231,7 @@ def _best_header(rows: list[Row], candidates: list[int], body: _Body) -> int:
 
     def merit(index: int) -> tuple[bool, int]:
         row = rows[index]
-        names = {cell for cell in row.filled if cell[0] + cell[-1] not in ("()", "[]")}
+        names = {cell for cell in row.filled if not _UNIT.fullmatch(cell)}
         return len(row.cells) <= body.width, len(names)
 
     best, *others = sorted(candidates, key=merit, reverse=True)

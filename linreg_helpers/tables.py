@@ -8,6 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, TextIO
@@ -170,6 +171,7 @@ def _check_file(file: Path) -> None:
 def _read_workbook(file: Path, sheet: str | None, reading: _Reading) -> pd.DataFrame:
     with file.open("rb") as stream:
         book = CalamineWorkbook.from_filelike(stream)
+    open_sheet = partial(book.get_sheet_by_name, load_merged_cells=False)
     names = book.sheet_names
     if sheet is None:
         visible = [
@@ -178,11 +180,11 @@ def _read_workbook(file: Path, sheet: str | None, reading: _Reading) -> pd.DataF
             if entry.visible == SheetVisibleEnum.Visible
         ]
         chosen = max(
-            map(book.get_sheet_by_name, visible or names),
+            map(open_sheet, visible or names),
             key=lambda candidate: candidate.height * candidate.width,
         )
     elif sheet in names:
-        chosen = book.get_sheet_by_name(sheet)
+        chosen = open_sheet(sheet)
     else:
         raise TableError(f"There is no sheet {sheet!r}: pass sheet= one of {names}.")
     choice = f"; sheet= chooses among {names}" if len(names) > 1 else ""
@@ -258,34 +260,37 @@ def _read_delimited(
     decimal = reading.decimal or ("." if separator in ", " else _NO_DECIMAL_MARK)
 
     names = _column_names(layout.labels)
+    text_types = {i: str for i, name in enumerate(names) if name in reading.text}
     last = len(names) - 1
     gaps = {position: reading.gaps for position in range(len(names))}
     if separator == " ":
         # Gaps stay as written in the last column, so that a short row stands out.
         gaps[last] = frozenset([""])
-    stream.seek(0)
-    for _ in range(layout.first_data_line - 1):
-        stream.readline()
+    source, lines_to_skip = _source_of_data(stream, layout, skipped)
     try:
         with warnings.catch_warnings():
             # pandas only warns as it cuts short a first row that is too long.
             warnings.simplefilter("error", pd.errors.ParserWarning)
+            # A long column that is partly text is given one type later.
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
             table = pd.read_csv(
-                stream,
+                source,
+                skiprows=lines_to_skip,
+                encoding=stream.encoding,
+                compression=None,
                 sep=r"\s+" if separator == " " else separator,
                 header=None,
                 names=range(len(names)),
                 index_col=False,
-                dtype={i: str for i, name in enumerate(names) if name in reading.text},
+                dtype=text_types or None,
                 decimal=_NO_DECIMAL_MARK if decimal == separator else decimal,
                 na_values=gaps,
                 keep_default_na=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,  # So that messages can give line numbers.
-                low_memory=False,  # In chunks, a column may get two types.
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        raise _explain_parser_error(str(error), layout) from None
+        raise _explain_parser_error(str(error), layout, lines_to_skip) from None
     if separator == " ":
         is_short = table[last].isna() & table.notna().any(axis="columns")
         if is_short.any():
@@ -297,14 +302,34 @@ def _read_delimited(
     return _trim_and_name(table, layout, reading)
 
 
-def _explain_parser_error(message: str, layout: Layout) -> TableError:
+def _source_of_data(
+    stream: TextIO, layout: Layout, skipped: int
+) -> tuple[str | TextIO, int]:
+    """What pandas is to read, and how many of its lines lie above the data.
+
+    Given a path, pandas can use several cores. But it may miscount lines that
+    hold stray quotation marks or end in a bare CR, so it skips a header at most.
+    """
+    lines_above = layout.first_data_line - 1
+    if lines_above <= 1 and not skipped and stream.newlines in ("\n", "\r\n"):
+        return stream.name, lines_above
+    stream.seek(0)
+    for _ in range(lines_above):
+        stream.readline()
+    return stream, 0
+
+
+def _explain_parser_error(
+    message: str, layout: Layout, lines_to_skip: int
+) -> TableError:
+    top_line = layout.first_data_line - lines_to_skip
     if match := re.search(r"inside string starting at row (\d+)", message):
         return TableError(
-            f"A quotation mark on line {layout.first_data_line + int(match[1])} is "
+            f"A quotation mark on line {top_line + int(match[1])} is "
             "never closed: close it or remove it."
         )
     match = re.search(r"in line (\d+)", message)
-    line = layout.first_data_line + (int(match[1]) - 1 if match else 0)
+    line = top_line + int(match[1]) - 1 if match else layout.first_data_line
     return TableError(
         f"Line {line} has more than the table's {len(layout.labels)} cells: put "
         "quotation marks round cells that contain the separator, or pass the right "
