@@ -106,8 +106,10 @@ def evident_decimal_mark(columns: Iterable[Sequence[Any]]) -> str | None:
 
 
 def tidy(cell: Any) -> Any:
-    """Remove padding, and join the accents that macOS stores separately."""
-    return unicodedata.normalize("NFC", cell.strip()) if isinstance(cell, str) else cell
+    """Make text that looks the same equal: no padding, one form of space or accent."""
+    if not isinstance(cell, str):
+        return cell
+    return unicodedata.normalize("NFC", cell.strip().replace("\xa0", " "))
 
 
 def spread_sample(column: pd.Series) -> list[Any]:
@@ -253,6 +255,7 @@ def _is_tidy_text(column: pd.Series) -> bool:
     joined = "\0".join(["", *cells.tolist(), ""])
     return (
         "\n" not in joined
+        and "\xa0" not in joined
         and not _PADDING_BESIDE_NUL.search(joined)
         and unicodedata.is_normalized("NFC", joined)
     )

@@ -161,6 +161,7 @@ def test_column_names(load, content, names):
         (["1.5", "inf", "-inf"], [1.5, np.inf, -np.inf]),
         (["TRUE", "false ", ""], [True, False, None]),
         (["None", " big ", "NA", "cafe\u0301"], ["None", "big", None, "café"]),
+        (["New York", "New\xa0York"], ["New York", "New York"]),
         (["1st", "2nd", "3rd"], ["1st", "2nd", "3rd"]),
         (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
     ],
