@@ -1,0 +1,17 @@
+"""Judge a learner's answer and say which mistake it makes. Knows no regression."""
+
+from linreg_helpers.checking.cards import Note, Option, Question, Verdict
+from linreg_helpers.checking.exercise import Case, Exercise, Mistake, NamedSlip
+from linreg_helpers.checking.judging import judge
+
+__all__ = [
+    "Case",
+    "Exercise",
+    "Mistake",
+    "NamedSlip",
+    "Note",
+    "Option",
+    "Question",
+    "Verdict",
+    "judge",
+]

@@ -1,0 +1,44 @@
+"""What an exercise's author writes down."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Case(NamedTuple):
+    """One set of arguments. The note finishes the sentence "It goes wrong with …"."""
+
+    note: str
+    arguments: tuple[Any, ...]
+
+
+class Mistake(NamedTuple):
+    """A wrong answer, and what to say to someone whose answer behaves like it."""
+
+    message: str
+    answer: Callable[..., Any]
+
+
+class NamedSlip(Exception):
+    """Raised by an exercise's `adapt` to name a mistake that it has seen for itself."""
+
+
+@dataclass(frozen=True)
+class Exercise:
+    name: str
+    reference: Callable[..., Any]
+    # The first case is shown to the learner, so it is small enough to work by hand.
+    cases: Sequence[Case]
+    mistakes: Sequence[Mistake]
+    hints: Sequence[str]
+    reasoning: str
+    # The faulty code that a repair exercise starts from.
+    starter: Callable[..., Any] | None = None
+    # Turns an answer that is not a plain function, such as a class, into one.
+    adapt: Callable[[Any], Callable[..., Any]] = lambda answer: answer
+    tolerance: float = 1e-5
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.adapt(self.reference)).parameters)
