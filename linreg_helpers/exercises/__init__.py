@@ -1,0 +1,67 @@
+"""The four calls that a learner makes: check, hint, solution and question."""
+
+import inspect
+from collections import Counter
+from collections.abc import Mapping
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from linreg_helpers.checking import Note, Question, Verdict, judge
+from linreg_helpers.exercises import (
+    descent,
+    least_squares,
+    likelihood,
+    linear_model,
+    start,
+)
+
+_LESSONS = [start, linear_model, likelihood, least_squares, descent]
+EXERCISES = {item.name: item for lesson in _LESSONS for item in lesson.EXERCISES}
+QUESTIONS = {item.name: item for lesson in _LESSONS for item in lesson.QUESTIONS}
+
+_hints_given: Counter[str] = Counter()
+Item = TypeVar("Item")
+
+
+def _find(items: Mapping[str, Item], name: str, kind: str) -> Item:
+    if not isinstance(name, str):
+        raise TypeError(f"Give the {kind}'s name first, in quotes.")
+    if name not in items:
+        choices = get_close_matches(name, items) or sorted(items)
+        raise ValueError(
+            f"There is no {kind} called {name!r}. Try: {', '.join(choices)}."
+        )
+    return items[name]
+
+
+def check(name: str, answer: Any) -> Verdict:
+    """Try your answer on several inputs, and say what is wrong with it, if anything."""
+    return judge(_find(EXERCISES, name, "exercise"), answer)
+
+
+def hint(name: str) -> Note:
+    """One more hint each time you ask. Earlier hints stay on show."""
+    hints = _find(EXERCISES, name, "exercise").hints
+    _hints_given[name] += 1
+    shown = hints[: _hints_given[name]]
+    lines = [f"**Hint {n} of {len(hints)}.** {text}" for n, text in enumerate(shown, 1)]
+    last = len(shown) == len(hints)
+    lines.append(
+        f'Still stuck? Run `solution("{name}")`.'
+        if last
+        else "Run this again for the next hint."
+    )
+    return Note("\n\n".join(lines))
+
+
+def solution(name: str) -> Note:
+    """The tested answer, and why it works."""
+    exercise = _find(EXERCISES, name, "exercise")
+    return Note(
+        f"```python\n{inspect.getsource(exercise.reference)}```\n\n{exercise.reasoning}"
+    )
+
+
+def question(name: str) -> Question:
+    """A concept question. Click an answer to see whether it is right, and why."""
+    return _find(QUESTIONS, name, "question")

@@ -1,0 +1,409 @@
+"""Lesson 02: from maximum likelihood to the MSE."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from linreg_helpers import model
+from linreg_helpers.arrays import Matrix, Vector
+from linreg_helpers.checking import Exercise, Mistake, Option, Question
+from linreg_helpers.exercises.inputs import cases
+
+ROOT_2PI = np.sqrt(2 * np.pi)
+
+
+def best_sigma(theta: Vector, X: Matrix, y: Vector) -> float:
+    residuals = y - X @ theta
+    return float(np.sqrt(np.mean(residuals**2)))
+
+
+def laplace_log_likelihood(theta: Vector, b: float, X: Matrix, y: Vector) -> float:
+    residuals = y - X @ theta
+    log_densities = -np.abs(residuals) / b - np.log(2 * b)
+    return float(np.sum(log_densities))
+
+
+def my_laplace_log_likelihood(theta: Vector, b: float, X: Matrix, y: Vector) -> float:
+    residuals = y - X @ theta
+    densities = np.exp(-residuals / b) / (2 * b)
+    return float(np.log(np.prod(densities)))
+
+
+def _bell(exponent: Vector, divisor: float) -> Vector:
+    return np.exp(exponent) / divisor
+
+
+def _misfit(theta: Vector, sigma: float, X: Matrix, y: Vector) -> float:
+    """The term of ℓ that holds the residuals, without its minus sign."""
+    return len(y) * model.cost(theta, X, y) / sigma**2
+
+
+def _with_normaliser(normaliser: Callable[[int, float], float]) -> Callable[..., float]:
+    return lambda t, s, X, y: normaliser(len(y), s) - _misfit(t, s, X, y)
+
+
+def _with_misfit(misfit: Callable[[Vector, float], float]) -> Callable[..., float]:
+    return lambda t, s, X, y: -len(y) * np.log(s * ROOT_2PI) - misfit(y - X @ t, s)
+
+
+def _laplace(formula: Callable[[Vector, float], float]) -> Callable[..., float]:
+    return lambda t, b, X, y: formula(y - X @ t, b)
+
+
+EXERCISES = [
+    Exercise(
+        "gaussian_density",
+        model.gaussian_density,
+        cases(lambda p: (p.y - p.X @ p.theta, p.number)),
+        mistakes=[
+            Mistake(
+                "The bell has the right shape, but the factor in front is missing, so its area is not 1.",
+                lambda e, s: _bell(-(e**2) / (2 * s**2), 1),
+            ),
+            Mistake(
+                "The factor in front lacks σ. A wider bell must be lower, to keep its area at 1.",
+                lambda e, s: _bell(-(e**2) / (2 * s**2), ROOT_2PI),
+            ),
+            Mistake(
+                "The factor in front lacks its square root: 2π belongs under one.",
+                lambda e, s: _bell(-(e**2) / (2 * s**2), s * 2 * np.pi),
+            ),
+            Mistake(
+                "The factor in front is 2πσ², where it should be the square root of that.",
+                lambda e, s: _bell(-(e**2) / (2 * s**2), 2 * np.pi * s**2),
+            ),
+            Mistake(
+                "You multiply by √(2π) instead of dividing. The denominator in front needs brackets.",
+                lambda e, s: _bell(-(e**2) / (2 * s**2), s / ROOT_2PI),
+            ),
+            Mistake(
+                "You treat `sigma` as the variance. It is the standard deviation, so the formula squares it.",
+                lambda e, s: model.gaussian_density(e, np.sqrt(s)),
+            ),
+            Mistake(
+                "The exponent is positive, so your density grows away from 0. Check the minus; `(-x)**2` loses it.",
+                lambda e, s: _bell(e**2 / (2 * s**2), s * ROOT_2PI),
+            ),
+            Mistake(
+                "The exponent is multiplied by σ² instead of divided. Its denominator needs brackets.",
+                lambda e, s: _bell(-(e**2) / 2 * s**2, s * ROOT_2PI),
+            ),
+            Mistake(
+                "The 2 is missing from the exponent's denominator.",
+                lambda e, s: _bell(-(e**2) / s**2, s * ROOT_2PI),
+            ),
+            Mistake(
+                "σ is not squared in the exponent.",
+                lambda e, s: _bell(-(e**2) / (2 * s), s * ROOT_2PI),
+            ),
+            Mistake(
+                "The 2 in the exponent is squared along with σ. Only σ is squared.",
+                lambda e, s: _bell(-(e**2) / (2 * s) ** 2, s * ROOT_2PI),
+            ),
+            Mistake(
+                "σ is missing from the exponent, so the bell never changes width.",
+                lambda e, s: _bell(-(e**2) / 2, s * ROOT_2PI),
+            ),
+            Mistake(
+                "The noise is not squared, so your curve is not symmetric.",
+                lambda e, s: _bell(-e / (2 * s**2), s * ROOT_2PI),
+            ),
+            Mistake(
+                "You centre the bell on the mean of the given values. Its centre is 0, whatever they are.",
+                lambda e, s: model.gaussian_density(e - e.mean(), s),
+            ),
+            Mistake(
+                "You multiply the densities together. Return one for each value.",
+                lambda e, s: np.prod(model.gaussian_density(e, s)),
+            ),
+        ],
+        hints=[
+            "Build it in two pieces: the exponential, and the number that it is divided by.",
+            "You need `np.exp`, `np.sqrt` and `np.pi`. Both denominators need brackets.",
+        ],
+        reasoning="The exponential gives the shape. Dividing by $\\sigma\\sqrt{2\\pi}$ makes the area 1. NumPy applies the formula to every entry at once.",
+    ),
+    Exercise(
+        "log_likelihood",
+        model.log_likelihood,
+        cases(lambda p: (p.theta, p.number, p.X, p.y), large=True),
+        mistakes=[
+            Mistake(
+                "You multiply the densities and take the logarithm afterwards. With hundreds of samples the product underflows to 0. Add logarithms instead.",
+                lambda t, s, X, y: np.log(
+                    np.prod(model.gaussian_density(y - X @ t, s))
+                ),
+            ),
+            Mistake(
+                "That is the likelihood itself. Its logarithm was asked for.",
+                lambda t, s, X, y: np.prod(model.gaussian_density(y - X @ t, s)),
+            ),
+            Mistake(
+                "You add the densities themselves. It is their logarithms that add.",
+                lambda t, s, X, y: np.sum(model.gaussian_density(y - X @ t, s)),
+            ),
+            Mistake(
+                "You take the logarithm of a sum of densities. The log of a product is the sum of the logs.",
+                lambda t, s, X, y: np.log(np.sum(model.gaussian_density(y - X @ t, s))),
+            ),
+            Mistake(
+                "That is the negative log-likelihood: the sign is flipped. A better fit should score higher.",
+                lambda t, s, X, y: -model.log_likelihood(t, s, X, y),
+            ),
+            Mistake(
+                "You treat `sigma` as the variance. It is the standard deviation, so the formula squares it.",
+                lambda t, s, X, y: model.log_likelihood(t, np.sqrt(s), X, y),
+            ),
+            Mistake(
+                "The constant term, from the factor in front of each bell, is missing. It does not move the best θ, but it is part of ℓ and depends on σ.",
+                _with_normaliser(lambda m, s: 0),
+            ),
+            Mistake(
+                "The constant term is counted once. Each of the m samples brings its own.",
+                _with_normaliser(lambda m, s: -np.log(s * ROOT_2PI)),
+            ),
+            Mistake(
+                "The constant term has the wrong sign. The bell is divided by σ√(2π), and log(1/a) = −log a.",
+                _with_normaliser(lambda m, s: m * np.log(s * ROOT_2PI)),
+            ),
+            Mistake(
+                "The constant term lacks its √(2π).",
+                _with_normaliser(lambda m, s: -m * np.log(s)),
+            ),
+            Mistake(
+                "The constant term lacks σ.",
+                _with_normaliser(lambda m, s: -m * np.log(ROOT_2PI)),
+            ),
+            Mistake(
+                "The constant term is twice too large. The logarithm of a square root brings a factor ½.",
+                _with_normaliser(lambda m, s: -2 * m * np.log(s * ROOT_2PI)),
+            ),
+            Mistake(
+                "The constant term is halved twice. Use either the square root or the factor ½.",
+                _with_normaliser(lambda m, s: -m / 2 * np.log(s * ROOT_2PI)),
+            ),
+            Mistake(
+                "In the constant term, σ has slipped under the square root without being squared.",
+                _with_normaliser(lambda m, s: -m / 2 * np.log(2 * np.pi * s)),
+            ),
+            Mistake(
+                "In the constant term, 2π has lost its square root.",
+                _with_normaliser(lambda m, s: -m * np.log(2 * np.pi * s)),
+            ),
+            Mistake(
+                "The constant term has no logarithm around it.",
+                _with_normaliser(lambda m, s: -m * s * ROOT_2PI),
+            ),
+            Mistake(
+                "You use the base-10 logarithm. Only the natural one, `np.log`, undoes `exp`.",
+                _with_normaliser(lambda m, s: -m * np.log10(s * ROOT_2PI)),
+            ),
+            Mistake(
+                "The squared residuals are added. They must be subtracted: a larger miss is less likely.",
+                _with_misfit(lambda r, s: -(r @ r) / (2 * s**2)),
+            ),
+            Mistake(
+                "The residual term lacks the 2 in its denominator.",
+                _with_misfit(lambda r, s: r @ r / s**2),
+            ),
+            Mistake(
+                "σ is not squared in the residual term.",
+                _with_misfit(lambda r, s: r @ r / (2 * s)),
+            ),
+            Mistake(
+                "σ is missing from the residual term.",
+                _with_misfit(lambda r, s: r @ r / 2),
+            ),
+            Mistake(
+                "The 2 in the residual term is squared along with σ.",
+                _with_misfit(lambda r, s: r @ r / (2 * s) ** 2),
+            ),
+            Mistake(
+                "The residual term is multiplied by σ² instead of divided. Its denominator needs brackets.",
+                _with_misfit(lambda r, s: r @ r / 2 * s**2),
+            ),
+            Mistake(
+                "The squared residuals are averaged. Log densities add, so they must be summed.",
+                _with_misfit(lambda r, s: np.mean(r**2) / (2 * s**2)),
+            ),
+            Mistake(
+                "The residuals are not squared.",
+                _with_misfit(lambda r, s: np.sum(r) / (2 * s**2)),
+            ),
+            Mistake(
+                "The residuals are summed before they are squared, so they cancel.",
+                _with_misfit(lambda r, s: np.sum(r) ** 2 / (2 * s**2)),
+            ),
+        ],
+        hints=[
+            "Compute the residuals first. ℓ then has two terms, and only one holds the residuals.",
+            "Both terms are subtracted. The first appears once for each of the `len(y)` samples.",
+        ],
+        reasoning="Each sample adds $-\\log(\\sigma\\sqrt{2\\pi})$ and $-r_i^2/2\\sigma^2$. No density is ever formed, so nothing can underflow.",
+    ),
+    Exercise(
+        "best_sigma",
+        best_sigma,
+        cases(lambda p: (p.theta, p.X, p.y)),
+        mistakes=[
+            Mistake(
+                "That is σ², the variance. σ is in the units of y.",
+                lambda t, X, y: best_sigma(t, X, y) ** 2,
+            ),
+            Mistake(
+                "You use J, which is only half the MSE. The ½ has no place here.",
+                lambda t, X, y: np.sqrt(model.cost(t, X, y)),
+            ),
+            Mistake(
+                "`np.std` measures spread around the residuals' own mean. The model says that the noise is centred on 0.",
+                lambda t, X, y: np.std(y - X @ t),
+            ),
+            Mistake(
+                "You use the sample standard deviation, which removes the residuals' mean and divides by m − 1. Maximum likelihood does neither.",
+                lambda t, X, y: np.std(y - X @ t, ddof=1),
+            ),
+            Mistake(
+                "You divide by m − (n + 1). That corrects the bias, but it is not where the likelihood peaks.",
+                lambda t, X, y: np.linalg.norm(y - X @ t) / np.sqrt(len(y) - len(t)),
+            ),
+            Mistake(
+                "That is the spread of y itself, which includes what the line explains. Use the residuals.",
+                lambda t, X, y: np.std(y),
+            ),
+            Mistake(
+                "That is the mean absolute residual. The Gaussian's σ comes from squares.",
+                lambda t, X, y: np.mean(np.abs(y - X @ t)),
+            ),
+            Mistake(
+                "The residuals are averaged before they are squared, so they cancel.",
+                lambda t, X, y: abs(np.mean(y - X @ t)),
+            ),
+        ],
+        hints=[
+            "Multiply the equation by σ³, and get σ² alone on one side.",
+            "σ² is the mean of something. You are asked for σ.",
+        ],
+        reasoning="Multiplying by $\\sigma^3$ gives $m\\sigma^2 = \\sum r_i^2$. So $\\hat\\sigma^2$ is the MSE, and $\\hat\\sigma$ is its square root.",
+    ),
+    Exercise(
+        "laplace_log_likelihood",
+        laplace_log_likelihood,
+        cases(lambda p: (p.theta, p.number, p.X, p.y), large=True),
+        starter=my_laplace_log_likelihood,
+        mistakes=[
+            Mistake(
+                "Both faults are still there. The residuals keep their signs, and the product underflows on a large sample.",
+                _laplace(lambda r, b: np.log(np.prod(np.exp(-r / b) / (2 * b)))),
+            ),
+            Mistake(
+                "Right on small samples. On 900, the product of the densities underflows to 0 before the logarithm sees it.",
+                _laplace(lambda r, b: np.log(np.prod(np.exp(-abs(r) / b) / (2 * b)))),
+            ),
+            Mistake(
+                "Nothing underflows now, but the residuals keep their signs. A miss below the line must be as unlikely as one above it.",
+                _laplace(lambda r, b: np.sum(-r / b - np.log(2 * b))),
+            ),
+            Mistake(
+                "You square the residuals, as for a Gaussian. The Laplace density uses their absolute values.",
+                _laplace(lambda r, b: np.sum(-(r**2) / b - np.log(2 * b))),
+            ),
+            Mistake(
+                "The term log(2b) is counted once. Every sample brings its own.",
+                _laplace(lambda r, b: -np.sum(abs(r)) / b - np.log(2 * b)),
+            ),
+            Mistake(
+                "The factor 1/(2b) has been lost on the way to logarithms.",
+                _laplace(lambda r, b: -np.sum(abs(r)) / b),
+            ),
+            Mistake(
+                "log(2b) has the wrong sign. Dividing by 2b subtracts its logarithm.",
+                _laplace(lambda r, b: np.sum(-abs(r) / b + np.log(2 * b))),
+            ),
+            Mistake(
+                "The exponent has lost its minus sign, so larger misses look more likely.",
+                _laplace(lambda r, b: np.sum(abs(r) / b - np.log(2 * b))),
+            ),
+            Mistake(
+                "You divide by 2b after taking the logarithm. In logs, a division becomes a subtraction.",
+                _laplace(lambda r, b: np.sum(-abs(r) / b / (2 * b))),
+            ),
+            Mistake(
+                "You take the logarithm of a sum of densities. The log of a product is the sum of the logs.",
+                _laplace(lambda r, b: np.log(np.sum(np.exp(-abs(r) / b) / (2 * b)))),
+            ),
+            Mistake(
+                "You multiply the logarithms. Logarithms turn the product into a sum.",
+                _laplace(lambda r, b: np.prod(-abs(r) / b - np.log(2 * b))),
+            ),
+            Mistake(
+                "The absolute value is taken after summing, when the residuals have already cancelled.",
+                _laplace(lambda r, b: -abs(r.sum()) / b - len(r) * np.log(2 * b)),
+            ),
+        ],
+        hints=[
+            "Compare the exponent with the formula. What happens to a negative residual?",
+            "What became of the product of 500 densities, earlier in this lesson?",
+        ],
+        reasoning="The density depends on $|r|$. Its logarithm is $-|r|/b - \\log 2b$, and summing those never underflows.",
+    ),
+]
+
+QUESTIONS = [
+    Question(
+        "iid",
+        "The noise is i.i.d. What does that say?",
+        [
+            Option(
+                "Every value of the noise is equally likely.",
+                "That describes a uniform distribution. Gaussian draws are i.i.d. too, and small ones are far more common than large ones.",
+            ),
+            Option(
+                "Each sample's noise is a fresh draw from one and the same distribution.",
+                "Fresh is the independent part, which lets densities multiply. One and the same is the identical part, which gives every factor the same σ.",
+                True,
+            ),
+            Option(
+                "Every penguin's mass has the same distribution, whatever its flipper.",
+                "Then flippers would tell us nothing. The centre of the mass moves with x; only the noise around it stays the same.",
+            ),
+        ],
+    ),
+    Question(
+        "what_is_gaussian",
+        "A histogram of your targets has two humps. Does that rule out Gaussian noise?",
+        [
+            Option(
+                "Yes: y must be Gaussian.",
+                "Only y's scatter around the line is assumed Gaussian. If x has two humps, y inherits them.",
+            ),
+            Option(
+                "No: the central limit theorem makes all noise Gaussian.",
+                "It gives a reason to expect Gaussian noise when many small effects add. It is no guarantee.",
+            ),
+            Option(
+                "No: the assumption is about the noise, so look at the residuals.",
+                "The penguins are an example. Their masses are far from a bell, and their residuals are close to one.",
+                True,
+            ),
+        ],
+    ),
+    Question(
+        "sigma_and_theta",
+        "You double the σ that you assume. What happens to the maximum-likelihood line?",
+        [
+            Option(
+                "It gets flatter, because the data count for less.",
+                "All the points count for less by the same factor, and there is nothing else for them to compete with. That changes in lesson 09.",
+            ),
+            Option(
+                "It stays, but the peak of the likelihood gets broader.",
+                "σ scales the squared-residual term and shifts ℓ. Neither moves the peak, but other lines become nearly as plausible.",
+                True,
+            ),
+            Option(
+                "It stays, and so does the likelihood.",
+                "The line stays, but σ is in both terms of ℓ. That is how the data can choose σ too.",
+            ),
+        ],
+    ),
+]

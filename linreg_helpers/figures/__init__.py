@@ -1,0 +1,1 @@
+"""Drawing code, by topic. Each function takes arrays and functions, never globals."""

@@ -1,0 +1,121 @@
+"""Build the notebooks from their sources: python notebooks/source/build.py [01 02 …]
+
+The tags that a source cell can carry are listed in docs/writing-lessons.md.
+"""
+
+import ast
+import hashlib
+import inspect
+import re
+import sys
+from collections import Counter
+from importlib import import_module
+from pathlib import Path
+
+import jupytext
+import nbformat
+from nbclient import NotebookClient
+from nbformat import NotebookNode
+
+from linreg_helpers.stored_outputs import strip_widget_views
+
+SOURCES = sorted(Path(__file__).parent.glob("[0-9][0-9]_*.py"))
+KERNEL = {
+    "name": "python3",
+    "display_name": "Python 3 (ipykernel)",
+    "language": "python",
+}
+
+
+def notebook_path(source: Path) -> Path:
+    return source.parent.parent / f"{source.stem}.ipynb"
+
+
+def with_definitions(code: str) -> str:
+    """Replace each import from the package by the text of what it imports."""
+    parts = []
+    for statement in ast.parse(code).body:
+        if isinstance(statement, ast.ImportFrom):
+            module = import_module(statement.module or "")
+            parts += [
+                inspect.getsource(getattr(module, n.name)) for n in statement.names
+            ]
+        else:
+            parts.append(f"{ast.get_source_segment(code, statement)}\n")
+    return "\n\n".join(parts).rstrip()
+
+
+def drawing_digest(source: Path) -> str:
+    """Changes with the lesson's drawing code, since nbval cannot see a stale picture."""
+    imported = re.findall(r"figures import (\w+)", source.read_text(encoding="utf-8"))
+    digest = hashlib.sha256()
+    for name in ["parts", "style", *imported]:
+        digest.update(
+            inspect.getsource(import_module(f"linreg_helpers.figures.{name}")).encode()
+        )
+    return digest.hexdigest()[:12]
+
+
+def convert(source: Path) -> NotebookNode:
+    """The lesson as a notebook, not yet run."""
+    cells = jupytext.read(source, fmt="py:percent").cells
+    seen: Counter[str] = Counter()
+    for cell in cells:
+        tags = cell.metadata.get("tags", [])
+        if unknown := set(tags) - {"show", "slide", "same", "settings"}:
+            raise ValueError(f"{source.name}: unknown tags {sorted(unknown)}")
+        cell.source = (
+            with_definitions(cell.source) if "show" in tags else cell.source.strip()
+        )
+        cell.metadata = NotebookNode()
+        # jupyterlab-deck keeps a cell on the current slide only if it has no slide_type.
+        if "same" not in tags:
+            cell.metadata["slideshow"] = {
+                "slide_type": "slide" if "slide" in tags else "skip"
+            }
+        if "settings" in tags:
+            cell.metadata["tags"] = ["settings"]
+        exercise = re.search(r'^check\("(\w+)", (\w+)\)$', cell.source, re.MULTILINE)
+        if exercise and cell.cell_type == "code":
+            cell.metadata["linreg"] = {"exercise": exercise[1], "answer": exercise[2]}
+        seen[cell.source] += 1
+        cell.id = hashlib.sha256(
+            f"{seen[cell.source]}{cell.source}".encode()
+        ).hexdigest()[:10]
+    metadata = {
+        "kernelspec": KERNEL,
+        "language_info": {"name": "python"},
+        "linreg": {"drawing": drawing_digest(source)},
+    }
+    return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
+
+
+def build(source: Path) -> str:
+    """The text of the executed notebook. Two builds give the same bytes."""
+    notebook = convert(source)
+    metadata = dict(notebook.metadata)
+    NotebookClient(
+        notebook,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": notebook_path(source).parent}},
+    ).execute()
+    notebook.metadata = metadata  # without this machine's Python version
+    strip_widget_views(notebook)
+    return nbformat.writes(notebook) + "\n"
+
+
+def main(prefixes: list[str]) -> None:
+    chosen = [
+        source for source in SOURCES if source.name.startswith(tuple(prefixes) or "")
+    ]
+    if not chosen:
+        sys.exit(f"No lesson's name starts with {' or '.join(prefixes)}.")
+    for source in chosen:
+        notebook_path(source).write_text(build(source), encoding="utf-8", newline="\n")
+        print(f"Built {notebook_path(source).name}")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
