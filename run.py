@@ -1,0 +1,91 @@
+"""Set up the course in .venv, then open it or test it.
+
+python3 run.py [FOLDER] [JupyterLab options]
+python3 run.py test [pytest arguments]
+"""
+
+# Old Pythons must be able to parse this file, so that they reach the version message.
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = VENV / "linreg-installed.txt"
+OLDEST_PYTHON = (3, 11)
+
+
+def works(*arguments: str) -> bool:
+    """Whether the environment's Python runs these arguments."""
+    try:
+        result = subprocess.run([PYTHON, *arguments], capture_output=True)
+    except OSError:
+        return False
+    return result.returncode == 0
+
+
+def fingerprint() -> str:
+    """Changes with whatever an editable install records, the checkout's place included."""
+    digest = hashlib.sha256(os.fsencode(ROOT))
+    for path in [ROOT / "pyproject.toml", *sorted(ROOT.glob("jupyter-config/*.json"))]:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def install(dev: bool) -> None:
+    """Do nothing if a finished install already covers what is wanted."""
+    stamp = STAMP.read_text(encoding="utf-8").split() if STAMP.exists() else []
+    if fingerprint() in stamp and ("dev" in stamp or not dev) and works("-c", ""):
+        return
+    STAMP.unlink(missing_ok=True)
+    print("Setting up .venv. This needs the network and a few minutes.", flush=True)
+    # An environment that uv made has no pip, and only needs that added.
+    if not (works("-m", "pip", "--version") or works("-m", "ensurepip")):
+        # A Python that has moved or gone leaves dead links, which venv does not replace.
+        for link in VENV.glob("bin/python*"):
+            link.unlink()
+        if subprocess.call([sys.executable, "-m", "venv", VENV]):
+            sys.exit("Could not create .venv. Debian and Ubuntu need python3-venv.")
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check"]
+    if subprocess.call([*pip, "-e", ".[dev]" if dev else "."], cwd=ROOT):
+        sys.exit("The install failed: see above. Run the same command to try again.")
+    STAMP.write_text(fingerprint() + (" dev" if dev else ""), encoding="utf-8")
+
+
+def hand_over(*arguments: str) -> None:
+    """Become the environment's Python, so that Ctrl+C reaches it and it alone."""
+    command = [str(PYTHON), *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # On Windows, exec would return to the prompt with the program still running.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    sys.exit(subprocess.call(command))
+
+
+def main(arguments: "list[str]") -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(
+            "The course needs Python 3.11 or later, and this is "
+            + sys.version.split()[0]
+            + ". docs/install.md shows how uv or conda can fetch one."
+        )
+    testing = arguments[:1] == ["test"]
+    try:
+        install(dev=testing)
+    except KeyboardInterrupt:
+        sys.exit("Interrupted. Run the same command to finish setting up.")
+    except OSError as error:
+        sys.exit("Could not set up .venv: " + str(error))
+    if testing:
+        os.chdir(ROOT)
+        hand_over("-m", "pytest", *arguments[1:])
+    else:
+        hand_over("-m", "linreg_helpers.launch", *arguments)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
