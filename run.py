@@ -4,7 +4,7 @@ python3 run.py [FOLDER] [JupyterLab options]
 python3 run.py test [pytest arguments]
 """
 
-# Old Pythons must be able to parse this file, so that they reach the version message.
+# Python 3.6 must be able to parse this file, so that it reaches the version message.
 import hashlib
 import os
 import signal
