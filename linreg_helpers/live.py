@@ -1,6 +1,7 @@
 """Live figures: a picture that stays, under a light drawing that follows the controls."""
 
 import html
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +17,11 @@ from linreg_helpers.scene import Choice, Scene, Slider
 from linreg_helpers.stored_outputs import LIVE_MARK, WIDGET_VIEW
 
 _STILL_NOTE = "<p><em>A still picture. Run this cell to get the controls.</em></p>"
+# ipywidgets cuts a readout off at 72 pixels, and has no setting for that.
+_STYLE = (
+    "<style>.linreg-live .widget-readout"
+    "{flex:none;max-width:none;white-space:nowrap}</style>"
+)
 
 
 class LiveFigure:
@@ -48,7 +54,7 @@ class LiveFigure:
             list(self.controls.values()), layout={"flex_flow": "row wrap"}
         )
         stack = widgets.GridBox(
-            [_layer(background), self.overlay],
+            [_layer(_STYLE + background), self.overlay],
             layout={"grid_template_columns": "minmax(0, 1fr)"},
         )
         self.widget = widgets.VBox([bar, stack], layout={"max_width": f"{width}px"})
@@ -86,6 +92,8 @@ class LiveFigure:
             finally:
                 for artist in moving:
                     artist.remove()
+                for axes in all_axes:
+                    axes.containers.clear()  # or every frame's bars would pile up
 
     def _fail(self, error: Exception) -> None:
         self.error = error
@@ -100,8 +108,9 @@ class LiveFigure:
             drawing = rendering.svg(self.scene.figure, artists)
         if self.error:
             self.overlay.value = (
-                '<div role="alert" style="position:absolute;inset:0;padding:8% 12%;'
-                'background:#fffffff0;color:#222;font-size:18px;line-height:1.5">'
+                '<div role="alert" style="min-height:100%;box-sizing:border-box;'
+                "padding:6% 8%;overflow-wrap:anywhere;background:#fffffff0;"
+                'color:#222;font-size:18px;line-height:1.5">'
                 f"<b>This figure could not be drawn.</b><br>{html.escape(self.caption)}</div>"
             )
         else:
@@ -114,8 +123,8 @@ def _layer(content: str) -> widgets.HTML:
 
 def _control(spec: Slider | Choice) -> widgets.Widget:
     common = {
-        # Labels pass through MathJax, which would read $…$ as mathematics.
-        "description": spec.label.replace("$", r"\$"),
+        # Labels pass through MathJax, which would read $…$ or \(…\) as mathematics.
+        "description": re.sub(r"[$\\]", r"\\\g<0>", spec.label),
         "style": {"description_width": "initial"},
     }
     margin = {"margin": "2px 16px 2px 0"}

@@ -1,0 +1,188 @@
+"""A real JupyterLab in a real Chromium, on a temporary copy of the lessons."""
+
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
+
+import nbformat
+from playwright.sync_api import expect, sync_playwright
+
+NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
+BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, BROWSERS)), None)
+PATIENCE = 120  # seconds; only a failure waits this long
+OFFLINE_BROWSER = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+OFFLINE_SERVER = [
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+]
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    # Otherwise cells outside the window are not in the page.
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+PANEL = "jupyterapp.shell.currentWidget"
+
+
+def lessons(prefixes=()):
+    found = sorted(NOTEBOOKS.glob("[0-9][0-9]_*.ipynb"))
+    return [path for path in found if path.name.startswith(tuple(prefixes) or "")]
+
+
+def notebook_of(*sources):
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    return nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})
+
+
+class Tab:
+    """One notebook, open in the browser."""
+
+    def __init__(self, page):
+        self.page = page
+        self.cells = page.locator(".jp-Notebook .jp-Cell")
+        self.outputs = page.locator(".jp-OutputArea")
+        self.figures = page.locator(".linreg-live")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            f"window.jupyterapp && {PANEL}?.sessionContext?.kernelDisplayStatus == 'idle'"
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def command(self, name, **arguments):
+        """Do what a menu item does, and wait until it is done."""
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+            [name, arguments],
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+        unfinished = re.compile("Run this cell to get the controls|Loading widget")
+        expect(self.outputs.get_by_text(unfinished)).to_have_count(0)
+
+    def run(self, cell, source=None):
+        """Run a cell by keyboard, after typing over it if a source is given."""
+        editor = cell.locator(".cm-content")
+        editor.click()
+        if source is not None:
+            editor.fill(source)
+        editor.press("Control+Enter")
+
+    def shut_down_kernel(self):
+        self.page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+
+    def reopen(self):
+        self.page.reload()
+        self.wait_for_kernel()
+
+
+class Lab:
+    def __init__(self, home, server, browser):
+        self.home, self.server, self.browser = home, server, browser
+        self.folder = home / "course"
+
+    def _api(self, path, method="GET"):
+        headers = {"Authorization": f"token {self.server['token']}"}
+        request = Request(
+            f"{self.server['url']}api/{path}", None, headers, method=method
+        )
+        with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE) as reply:
+            return reply.read()
+
+    @contextmanager
+    def open(self, notebook, size=(1280, 720), pixel_ratio=1, settings=None):
+        """Open a fresh copy of a lesson, given its path, or a notebook object."""
+        if isinstance(notebook, Path):
+            name = Path(shutil.copy(notebook, self.folder)).name
+        else:
+            nbformat.write(notebook, self.folder / (name := "scratch.ipynb"))
+        shutil.rmtree(self.home / "settings", ignore_errors=True)
+        for plugin, values in (SETTINGS | (settings or {})).items():
+            file = self.home / f"settings/@jupyterlab/{plugin}.jupyterlab-settings"
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(json.dumps(values), encoding="utf-8")
+        page = self.browser.new_page(
+            viewport={"width": size[0], "height": size[1]},
+            device_scale_factor=pixel_ratio,
+        )
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("dialog", lambda dialog: dialog.accept())  # "Leave this page?"
+        workspace = f"{self.server['url']}lab/workspaces/{secrets.token_hex(4)}"
+        try:
+            page.goto(f"{workspace}/tree/{name}?token={self.server['token']}")
+            yield Tab(page)
+        finally:
+            page.close()
+            for kernel_session in json.loads(self._api("sessions")):
+                self._api(f"sessions/{kernel_session['id']}", "DELETE")
+
+
+@contextmanager
+def _server(home):
+    (home / "course").mkdir()
+    folders = {
+        "JUPYTER_CONFIG_DIR": "config",
+        "JUPYTER_DATA_DIR": "data",
+        "JUPYTER_RUNTIME_DIR": "runtime",
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+        "IPYTHONDIR": "ipython",
+    }
+    environment = os.environ | {key: str(home / name) for key, name in folders.items()}
+    environment["JUPYTER_TOKEN"] = secrets.token_hex(16)
+    command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root"]
+    command += [
+        "--ip=127.0.0.1",
+        "--port=0",
+        "--expose-app-in-browser",
+        *OFFLINE_SERVER,
+    ]
+    log = home / "server.log"
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            command, cwd=home / "course", env=environment, stdout=output, stderr=output
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE
+        while b"is running at" not in log.read_bytes():
+            if process.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(log.read_text(encoding="utf-8"))
+            time.sleep(0.1)
+        yield json.loads(next(home.glob("runtime/jpserver-*.json")).read_bytes())
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@contextmanager
+def running_lab():
+    expect.set_options(timeout=PATIENCE * 1000)
+    with (
+        tempfile.TemporaryDirectory() as home,
+        _server(Path(home)) as server,
+        sync_playwright() as playwright,
+        playwright.chromium.launch(
+            executable_path=CHROMIUM, args=OFFLINE_BROWSER
+        ) as browser,
+    ):
+        yield Lab(Path(home), server, browser)

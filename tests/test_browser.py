@@ -1,0 +1,162 @@
+"""The course as a learner meets it, in real JupyterLab and Chromium."""
+
+import io
+import os
+
+import nbformat
+import numpy as np
+import pytest
+from browser import CHROMIUM, lessons, notebook_of, running_lab
+from PIL import Image
+from playwright.sync_api import expect
+
+AWKWARD = r"$a$ <b> 体重 \(x\) &amp;"
+# A red square moves over a blue one, which stays.
+TARGET = f"""
+from matplotlib.figure import Figure
+from linreg_helpers.live import explore
+from linreg_helpers.scene import Scene, Slider
+
+figure = Figure(figsize=(10, 3), layout="constrained")
+axes = figure.subplots()
+axes.set(xlim=(0, 1), ylim=(0, 1))
+axes.plot(0.9, 0.2, "s", color="#0000ff", ms=40)
+
+def move(value):
+    if value == 2:
+        raise ValueError({AWKWARD!r} * 5)
+    axes.plot(0.9, 0.2, "s", color="#ff0000", ms=20)
+    return f"{{value}}: " + {AWKWARD!r}
+
+slider = Slider({AWKWARD!r}, [1234567890, 2, 3], 1234567890, ",")
+explore(Scene(figure, move, dict(value=slider), "Two squares"))
+"""
+# Keeps matplotlib busy until the test lets it go.
+BUSY = """
+from pathlib import Path
+from linreg_helpers.scene import Picture
+
+print("started")
+while not Path("release").exists():
+    other = Figure()
+    other.subplots().set_title("$x^2$")
+    Picture(other, "A figure of its own")._repr_mimebundle_()
+Path("release").unlink()
+print("finished")
+"""
+
+
+@pytest.fixture(scope="module")
+def lab():
+    if CHROMIUM is None:
+        required = os.environ.get("LINREG_REQUIRE_BROWSER") == "1"
+        (pytest.fail if required else pytest.skip)("There is no Chromium on PATH.")
+    with running_lab() as running:
+        yield running
+
+
+def drag_to_end(page, figure):
+    handle = figure.get_by_role("slider").first
+    handle.hover()
+    track = figure.locator(".slider-container").first.bounding_box()
+    page.mouse.down()
+    page.mouse.move(track["x"] + track["width"], track["y"], steps=10)
+    page.mouse.up()
+
+
+def pixels(element):
+    return np.asarray(Image.open(io.BytesIO(element.screenshot())).convert("RGB"))
+
+
+def centre_of(colour, picture):
+    found = np.argwhere((np.abs(picture - np.array(colour)) < 60).all(axis=2))
+    return (found.min(axis=0) + found.max(axis=0)) / 2
+
+
+def is_whole(element):
+    return element.evaluate(
+        "e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight"
+    )
+
+
+def test_run_slide_solve_save_and_reopen(lab):
+    (lesson,) = lessons(["00"])
+    with lab.open(lesson) as tab:
+        tab.run_all()
+        figure = tab.figures.first
+        description = figure.locator("img").get_attribute("alt")
+        before = pixels(figure.locator("svg"))
+        drag_to_end(tab.page, figure)
+        expect(figure.get_by_role("status")).to_contain_text("At 100 g per mm")
+        assert not np.array_equal(pixels(figure.locator("svg")), before)
+
+        exercise = tab.cells.filter(has_text='check("centre"')
+        tab.run(exercise, 'check("centre", lambda table: table - table.mean())')
+        expect(exercise).to_contain_text("You subtract one mean")
+        tab.run(exercise, 'check("centre", lambda table: table - table.mean(axis=0))')
+        expect(exercise).to_contain_text("Correct")
+
+        tab.command("docmanager:save")
+        saved = nbformat.writes(nbformat.read(lab.folder / lesson.name, 4))
+        assert "lambda table: table - table.mean(axis=0)" in saved
+        assert "widget-view" not in saved
+        tab.shut_down_kernel()
+        tab.reopen()
+        picture = tab.page.get_by_alt_text(description)
+        expect(picture).to_be_visible()
+        expect(picture).not_to_have_js_property("naturalWidth", 0)
+        expect(tab.figures).to_have_count(0)
+        expect(tab.outputs.get_by_text("model not found")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [700, 1111, 1900])
+def test_layers_line_up_and_words_appear_as_typed(lab, width):
+    with lab.open(notebook_of(TARGET), size=(width, 1000)) as tab:
+        tab.run_all()
+        figure = tab.figures.first
+        expect(figure.get_by_role("status")).to_have_text(f"1234567890: {AWKWARD}")
+        expect(figure.locator("label").first).to_have_text(AWKWARD)
+        assert is_whole(figure.locator("label").first)
+        assert is_whole(figure.locator(".widget-readout"))
+        picture = pixels(figure.locator("svg"))
+        red, blue = centre_of((255, 0, 0), picture), centre_of((0, 0, 255), picture)
+        assert red == pytest.approx(blue, abs=1)
+
+        figure.get_by_role("slider").press("ArrowRight")
+        expect(figure.get_by_role("alert")).to_contain_text(f"ValueError: {AWKWARD}")
+        assert is_whole(figure.get_by_role("alert"))
+        assert is_whole(figure)
+        figure.get_by_role("slider").press("ArrowRight")
+        expect(figure.get_by_role("status")).to_have_text(f"3: {AWKWARD}")
+
+
+# The second is the default of JupyterLab 4.4 to 4.6. It asks for callbacks on another
+# thread, though ipykernel 7.4 sends them back to the main one.
+@pytest.mark.parametrize("subshells", ["disabled", "perCommTarget"])
+def test_slider_dragged_while_cells_are_running(lab, subshells):
+    settings = {
+        "apputils-extension/kernels-settings": {"commsOverSubshells": subshells}
+    }
+    with lab.open(notebook_of(TARGET, BUSY), settings=settings) as tab:
+        figure, output = tab.figures.first, tab.cells.nth(1).locator(".jp-OutputArea")
+        tab.run(tab.cells.nth(0))
+        tab.run(tab.cells.nth(1))
+        expect(output).to_contain_text("started")
+        drag_to_end(tab.page, figure)
+        (lab.folder / "release").touch()
+        expect(output).to_have_text("started finished")
+        expect(figure.get_by_role("status")).to_contain_text("3: ")
+        expect(figure.locator("svg use")).to_have_count(1)
+
+
+def test_slider_moves_on_a_slide(lab):
+    with lab.open(lessons(["00"])[0], size=(1280, 720)) as tab:
+        tab.run_all()
+        tab.cells.first.click()
+        tab.page.get_by_title("Toggle Deck").click()
+        expect(tab.page.get_by_role("heading", name="The map")).to_be_hidden()
+        figure = tab.figures.first
+        expect(figure.get_by_role("slider")).to_be_in_viewport()
+        drag_to_end(tab.page, figure)
+        expect(figure.get_by_role("status")).to_contain_text("At 100 g per mm")
+        expect(figure.locator("svg")).to_be_in_viewport()
