@@ -21,6 +21,10 @@ LONGLEY_FEATURES = (
 )
 
 
+DIABETES_FEATURES = ("age", "sex", "bmi", "bp", "s1", "s2", "s3", "s4", "s5", "s6")
+WAVE_NOISE = 0.3
+
+
 def _columns(file_name: str, names: Sequence[str]) -> Matrix:
     """The named columns, without the rows that have a gap in any of them."""
     table = np.genfromtxt(
@@ -64,3 +68,21 @@ def anscombe() -> list[tuple[Vector, Vector]]:
     """Anscombe's four sets of (x, y)."""
     values = _columns("anscombe.csv", [axis + n for n in "1234" for axis in "xy"]).T
     return list(zip(values[::2], values[1::2], strict=True))
+
+
+def diabetes() -> tuple[Matrix, Vector]:
+    """Ten measurements of 442 patients; how far their disease had advanced a year later."""
+    from sklearn.datasets import load_diabetes  # slow to import, and seldom needed
+
+    return load_diabetes(return_X_y=True, scaled=False)
+
+
+def true_wave(x: Vector) -> Vector:
+    """The curve behind `wave`."""
+    return np.sin(np.pi * x) + x / 2
+
+
+def wave(m: int, seed: int) -> tuple[Vector, Vector]:
+    """Made-up data: m evenly spaced x from −1 to 1, and `true_wave` plus Gaussian noise."""
+    x = np.linspace(-1, 1, m)
+    return x, true_wave(x) + np.random.RandomState(seed).normal(0, WAVE_NOISE, m)

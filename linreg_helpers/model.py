@@ -52,6 +52,12 @@ def hessian(X: Matrix) -> Matrix:
     return X.T @ X / len(X)
 
 
+def ridge_gradient(theta: Vector, X: Matrix, y: Vector, lam: float) -> Vector:
+    """The gradient of the cost plus the ridge penalty."""
+    penalised = np.append(0, theta[1:])  # the intercept is free
+    return gradient(theta, X, y) + lam / len(y) * penalised
+
+
 def gaussian_density(noise: Vector, sigma: float) -> Vector:
     """The height of the bell with mean 0 and standard deviation sigma."""
     return np.exp(-(noise**2) / (2 * sigma**2)) / (sigma * np.sqrt(2 * np.pi))

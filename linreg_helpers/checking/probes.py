@@ -52,7 +52,7 @@ def notebook_variable(trial: Trial) -> str | None:
 
 def accidental_broadcast(trial: Trial) -> str | None:
     """A column met a flat vector somewhere inside, and made a square table."""
-    sizes = []
+    sizes: list[int] = []
 
     class Watched(np.ndarray):
         def __array_ufunc__(
@@ -87,6 +87,7 @@ def _nudges(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     """Copies of an argument with one part changed, each with that part's name."""
     if isinstance(value, int | float):
         yield f"`{name}`", value + 1
+        return
     if not isinstance(value, np.ndarray) or value.dtype.kind != "f":
         return
     noise = np.random.RandomState(0).uniform(0.2, 0.9, value.shape)
@@ -94,7 +95,7 @@ def _nudges(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     if value.ndim == 2:
         parts |= {"[:, 0]": np.s_[:, 0], "[:, -1]": np.s_[:, -1]}
     for index, where in parts.items():
-        nudged = value.copy()
+        nudged = np.array(value)
         nudged[where] += noise[where]
         yield f"`{name}{index}`", nudged
 

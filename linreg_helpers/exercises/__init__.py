@@ -10,12 +10,30 @@ from linreg_helpers.checking import Note, Question, Verdict, judge
 from linreg_helpers.exercises import (
     descent,
     least_squares,
+    library,
     likelihood,
     linear_model,
+    overfitting,
+    regularisation,
+    scores,
+    second_order,
     start,
+    workflow,
 )
 
-_LESSONS = [start, linear_model, likelihood, least_squares, descent]
+_LESSONS = [
+    start,
+    linear_model,
+    likelihood,
+    least_squares,
+    descent,
+    second_order,
+    scores,
+    library,
+    overfitting,
+    regularisation,
+    workflow,
+]
 EXERCISES = {item.name: item for lesson in _LESSONS for item in lesson.EXERCISES}
 QUESTIONS = {item.name: item for lesson in _LESSONS for item in lesson.QUESTIONS}
 

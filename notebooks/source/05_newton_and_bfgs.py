@@ -1,0 +1,490 @@
+# %% [markdown] tags=["slide"]
+r"""
+# 5. Newton and BFGS
+
+Gradient descent needed 81 steps to fit a line, and a learning rate that we had to find. **Can the cost itself tell us how far to step?**
+
+By the end of this lesson you can:
+
+- derive Newton's method, and make it safe with a line search;
+- write BFGS, which learns the curvature as it goes;
+- choose among three optimisers, by their steps and by their work.
+"""
+
+# %%
+from functools import partial
+
+import numpy as np
+
+from linreg_helpers import datasets
+from linreg_helpers.arrays import (
+    CostFunction,
+    GradientFunction,
+    HessianFunction,
+    LineSearch,
+    Matrix,
+    Vector,
+)
+from linreg_helpers.exercises import check, hint, question, solution
+from linreg_helpers.figures import second_order as figures
+from linreg_helpers.figures.style import use_course_style
+from linreg_helpers.live import explore
+from linreg_helpers.model import cost, design_matrix, gradient, hessian, standardize
+from linreg_helpers.optimize import descend, status
+
+use_course_style()
+np.set_printoptions(precision=4, suppress=True)
+flipper, mass = datasets.penguins()
+X, y = design_matrix((flipper - 190) / 10), mass / 1000  # as in lesson 4
+
+# %% [markdown] tags=["slide"]
+r"""
+## Fit a parabola, and jump to its bottom
+
+Near $\theta$, a smooth cost $f$ looks like the parabola with the same height, slope and curvature:
+
+$$
+f(\theta + d) \approx f(\theta) + f'(\theta)\, d + \tfrac12 f''(\theta)\, d^2
+$$
+
+Its bottom is where its own slope, $f' + f''d$, is zero: at $d = -f'/f''$.
+"""
+
+# %% [markdown]
+r"""
+We write $f$ because the method works for any smooth cost, not only for $J$. The parabola is the **second-order Taylor model** of $f$. To check it, differentiate the right-hand side once and twice with respect to $d$, and set $d = 0$:
+you get $f'$ and $f''$. That is what the ½ is for.
+
+Compare the step with gradient descent's, $-\alpha f'$. It is the same, with $\alpha = 1/f''$. Where the cost curves sharply we step a little, and where it curves gently we step far. In lesson 4, $\alpha = 1/\mu$ was exactly the rate that landed on the bottom.
+
+You may have met Newton's method as a way to find where a function is zero, by following its tangent to the axis. This is the same method, applied to the slope $f'$.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### Newton's method
+
+With many parameters, the slope is the gradient $g = \nabla f(\theta)$, and the curvature is the Hessian $H$:
+
+$$
+f(\theta + d) \approx f(\theta) + g^\top d + \tfrac12 d^\top H d
+$$
+
+The gradient of this bowl is $g + Hd$. Setting that to zero gives the step:
+
+$$
+Hd = -g, \qquad \theta \leftarrow \theta + d
+$$
+"""
+
+# %% [markdown]
+r"""
+Entry $(j, k)$ of $H$ is $f$ differentiated by $\theta_j$ and then by $\theta_k$. So $Hd$ says how much the gradient changes over a step $d$, and Newton picks the step that cancels the gradient. In the language of lesson 4, each eigenvector gets its own
+perfect learning rate, $1/\mu$.
+
+### Exercise: one Newton step
+
+You are given the gradient and the Hessian at `theta`. Return the new $\theta$.
+"""
+
+
+# %%
+def my_newton_step(theta: Vector, grad: Vector, H: Matrix) -> Vector:
+    return ...
+
+
+check("newton_step", my_newton_step)
+
+# %% [markdown] tags=["slide"]
+r"""
+### On J, one step is enough
+
+$$
+\theta - H^{-1} \nabla J = \theta - (X^\top X)^{-1} X^\top (X\theta - y) = \theta - \theta + (X^\top X)^{-1} X^\top y
+$$
+
+The start cancels, and what is left is the normal equation's answer.
+"""
+
+# %% tags=["same"]
+for start in np.array([[0.0, 0.0], [-500.0, 9000.0]]):
+    print(start - np.linalg.solve(hessian(X), gradient(start, X, y)))
+
+# %% [markdown]
+r"""
+The $1/m$ in $H$ cancelled the one in the gradient. $J$ is a **quadratic**: it has no powers of $\theta$ above the second. So its Taylor model is not an approximation, but $J$ itself.
+
+To see Newton work for its living, we need a cost that is not quadratic.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## A cost that forgives outliers
+
+$$
+\log\cosh u = \log \frac{e^u + e^{-u}}{2}
+$$
+"""
+
+# %% tags=["same"]
+figures.losses()
+
+# %% [markdown]
+r"""
+In lesson 2, absolute errors resisted an outlier. But $\lvert u \rvert$ has a corner, and no curvature for Newton to use. The **log-cosh** loss is a smooth blend: like $u^2/2$ near zero, and like $\lvert u \rvert$ far away.
+
+### Exercise: log-cosh that cannot overflow
+
+Return $\log\cosh u$ for every entry of `u`, even at $u = \pm 5000$, where $e^{5000}$ is far too large for a float. `np.logaddexp(a, b)` computes $\log(e^a + e^b)$ safely.
+"""
+
+
+# %%
+def my_log_cosh(u: Vector) -> Vector:
+    return ...
+
+
+check("log_cosh", my_log_cosh)
+
+# %% [markdown] tags=["slide"]
+r"""
+### The cost and its derivatives
+
+Measure each error in units of $\delta$, the size beyond which we suspect an outlier: $u_i = (\hat y_i - y_i)/\delta$.
+
+$$
+f = \frac{\delta^2}{m} \sum_i \log\cosh u_i, \qquad
+\nabla f = \frac{1}{m} \sum_i \delta \tanh(u_i)\, x^{(i)}, \qquad
+H = \frac{1}{m} \sum_i (1 - \tanh^2 u_i)\, x^{(i)} x^{(i)\top}
+$$
+"""
+
+# %% [markdown]
+r"""
+The derivative of $\log\cosh u$ is $\tanh u$, an S-shaped curve that runs from $-1$ to $1$. The derivative of that is $1 - \tanh^2 u$. Each time, the chain rule brings out a factor $x^{(i)}/\delta$. The product $a b^\top$ of two vectors is their
+**outer product**: the matrix whose entry $(j, k)$ is $a_j b_k$.
+
+Compare these with $J$. There, a sample pulls with its whole error. Here it pulls with $\delta \tanh u_i$, which is the error while that is small, and never more than $\delta$. And a sample that is far from the line adds almost no curvature.
+"""
+
+# %% tags=["show"]
+from linreg_helpers.model import (
+    log_cosh,
+    log_cosh_cost,
+    log_cosh_gradient,
+    log_cosh_hessian,
+)
+
+# %% [markdown]
+r"""
+Start with one parameter, so that we can draw everything: a model with only an intercept, which gives all penguins one mass.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### Newton, step by step
+
+Take the four steps from 3.2 kg. **Predict:** what happens from 2.5 kg, where the cost is nearly straight?
+"""
+
+# %% tags=["same"]
+explore(figures.parabolas(y, delta=0.5))
+
+# %% [markdown]
+r"""
+Near the minimum, the parabola is an excellent fit, and the number of correct digits roughly doubles with each step. From 2.5 kg there is almost no curvature, so the parabola is very wide and its bottom is far away. Newton leaps over the minimum,
+lands higher than it began, and the next leap is worse.
+
+The direction was right. Only the length was wrong. Now switch the line search to *backtracking*, and try again.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Backtracking
+
+Go a fraction $t$ of the way along $d$. The slope promises a change of $t\, g^\top d$, which is negative.
+Start at $t = 1$, and halve $t$ until you get at least a tenth of that:
+
+$$
+f(\theta + t d) \le f(\theta) + 0.1\, t\, g^\top d
+$$
+"""
+
+# %% [markdown]
+r"""
+Choosing how far to go along a direction is a **line search**. This one always ends, because over a short enough step the slope's promise comes true. Why not accept any drop at all? Because a run could then bounce from wall to wall, gaining next
+to nothing each time. And near the minimum $t = 1$ passes at once, so we keep Newton's speed.
+
+### Exercise: repair the line search
+
+This should return the first of $t = 1, \tfrac12, \tfrac14, \dots$ that passes the test above. It has two faults.
+"""
+
+# %% tags=["show"]
+from linreg_helpers.exercises.second_order import my_backtracking
+
+check("backtracking", my_backtracking)
+
+# %% [markdown]
+r"""
+Here is the line search, and then Newton's method around it. The loop is that of `descend` in lesson 4, with the same `status`. Only the step is new.
+"""
+
+# %% tags=["show", "slide"]
+# %% tags=["show", "slide"]
+from linreg_helpers.optimize import backtracking, newton
+
+# %% [markdown]
+r"""
+Now for a real job. Someone types the masses of the three longest-flippered penguins with the decimal point in the wrong place. `partial` fills in some of a function's arguments, and leaves a function of $\theta$ alone.
+"""
+
+# %% tags=["slide"]
+y_typed = y.copy()
+y_typed[np.argsort(flipper, kind="stable")[-3:]] *= 10
+
+f = partial(log_cosh_cost, X=X, y=y_typed, delta=1.0)
+grad_f = partial(log_cosh_gradient, X=X, y=y_typed, delta=1.0)
+hess_f = partial(log_cosh_hessian, X=X, y=y_typed, delta=1.0)
+start = np.array([2.0, 0.0])
+
+path, ending = newton(f, grad_f, hess_f, start)
+print(f"least squares, clean data:  {np.linalg.lstsq(X, y)[0]}")
+print(f"least squares, with errors: {np.linalg.lstsq(X, y_typed)[0]}")
+print(f"log-cosh, with errors:      {path[-1]}, {ending} in {len(path) - 1} steps")
+
+# %% [markdown]
+r"""
+Three bad rows out of 342 more than double the least-squares slope. Log-cosh hardly notices them. And it did need the line search: here are the first costs with it, and with full steps.
+"""
+
+# %%
+reckless, _ = newton(f, grad_f, hess_f, start, lambda *_: 1.0, max_steps=2)
+print("backtracking:", [f"{f(theta):.3g}" for theta in path[:3]])
+print("full steps:  ", [f"{f(theta):.3g}" for theta in reckless])
+
+# %% [markdown] tags=["slide"]
+r"""
+## The price of a Hessian
+
+A gradient takes about $mn$ operations. A Newton step takes $mn^2 + n^3$, and someone has to derive $H$.
+
+But every step that we take *measures* some curvature, for free. Let
+
+$$
+s = \theta_{\text{new}} - \theta_{\text{old}}, \qquad c = g_{\text{new}} - g_{\text{old}}
+$$
+
+Then $c \approx Hs$. So a good estimate $B$ of $H^{-1}$ should meet the **secant condition**, $Bc = s$.
+"""
+
+# %% [markdown]
+r"""
+In one dimension this is familiar: curvature is the change of slope over the distance moved, $c/s$. On a quadratic, $c = Hs$ holds exactly. (Most books call the gradient change $y$, and write $s^\top y$ where we will write $s^\top c$. Our $y$ is taken.)
+
+We estimate the *inverse* of $H$ so that the direction, $d = -Bg$, is a product with nothing to solve. We begin with $B = I$, which makes the first direction that of gradient descent. After each step we correct $B$. The new one should map $c$ to $s$,
+stay symmetric like a true Hessian, and otherwise keep what it has learned. We can build it in two moves.
+
+**Erase.** Let $\rho = 1/(s^\top c)$ (rho), and $V = I - \rho\, c s^\top$. This matrix sends $c$ to zero: $Vc = c - \rho\, c\,(s^\top c) = 0$. So $V^\top B V$ is a symmetric version of $B$ that has forgotten what to do with $c$.
+
+**Write.** The symmetric matrix $\rho\, s s^\top$ does the right thing with $c$: $\rho\, s\,(s^\top c) = s$.
+
+Add the two.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### The BFGS update
+
+$$
+B_{\text{new}} = \underbrace{V^\top B\, V}_{\text{sends } c \text{ to } 0} + \underbrace{\rho\, s s^\top}_{\text{sends } c \text{ to } s},
+\qquad V = I - \rho\, c s^\top, \qquad \rho = \frac{1}{s^\top c}
+$$
+
+Broyden, Fletcher, Goldfarb and Shanno each published it in 1970.
+"""
+
+# %% [markdown]
+r"""
+### Exercise: the BFGS update
+
+`H_inv` is $B$, `step` is $s$ and `gradient_change` is $c$; both are flat vectors. Return $B_{\text{new}}$. You may assume that $s^\top c > 0$.
+"""
+
+
+# %%
+def my_bfgs_update(H_inv: Matrix, step: Vector, gradient_change: Vector) -> Matrix:
+    return ...
+
+
+check("bfgs_update", my_bfgs_update)
+
+# %% [markdown] tags=["slide"]
+r"""
+### Will it still point downhill?
+
+The slope along $d = -Bg$ is $-g^\top B g$. So we need $v^\top B v > 0$ for every nonzero $v$. Such a $B$ is **positive definite**.
+
+$$
+v^\top B_{\text{new}}\, v = (Vv)^\top B\, (Vv) + \rho\, (s^\top v)^2
+$$
+
+If $B$ is positive definite and $s^\top c > 0$, so is $B_{\text{new}}$.
+"""
+
+# %% [markdown]
+r"""
+Neither term can be negative: the first because of $B$, the second because $\rho > 0$. Can both be zero? The second is zero only if $s^\top v = 0$. But then $Vv = v$, and the first is $v^\top B v$, which is positive.
+
+The condition $s^\top c > 0$ says that the slope rose along the step: the cost curved upward. On a bowl it always does. If it ever fails, we skip that update.
+"""
+
+# %% tags=["show", "slide"]
+# %% tags=["show", "slide"]
+from linreg_helpers.optimize import bfgs, bfgs_update
+
+# %% [markdown]
+r"""
+Let us watch it learn the bowl of $J$. On a quadratic we can even do the line search exactly. Along $d$, the cost is $f + t\, g^\top d + \tfrac12 t^2 d^\top H d$, a parabola in $t$ whose bottom is at $t = -g^\top d / d^\top H d$.
+"""
+
+# %% tags=["show"]
+from linreg_helpers.optimize import exact_line_search
+
+# %% [markdown] tags=["slide"]
+r"""
+### BFGS learns the bowl
+
+$B = I$ believes that contours are circles. **Predict:** with two parameters, how many steps until it knows the true shape?
+"""
+
+# %% tags=["same"]
+explore(figures.learned_bowl(X, y, bfgs, bfgs_update))
+
+# %% [markdown]
+r"""
+Two, with the exact line search, and by then it is at the minimum as well. Each step teaches it one direction, and it never forgets an earlier one. On a quadratic, BFGS with exact line search ends in **at most as many steps as there are parameters**.
+*Going further* has the proof.
+
+With backtracking that guarantee is lost. It takes a few more steps, and arrives without ever having learned the shape perfectly. That is the version used in practice, since exact searches are costly on other costs.
+
+We should check our code against someone else's. SciPy has a BFGS, with a more refined line search.
+"""
+
+# %% tags=["slide"]
+from scipy.optimize import minimize
+
+path, ending = bfgs(f, grad_f, start)
+print(f"ours:    {path[-1]}, {ending} in {len(path) - 1} steps")
+print(f"SciPy's: {minimize(f, start, jac=grad_f, method='BFGS', tol=1e-7).x}")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The race
+
+Descent gets its best fixed learning rate. **Predict:** when κ grows tenfold, what happens to each method's steps?
+"""
+
+# %% tags=["same"]
+explore(figures.race(newton, bfgs))
+
+# %% [markdown]
+r"""
+Descent's steps grow tenfold. Newton takes one, whatever the shape. BFGS needs a handful, and barely notices $\kappa$.
+
+Steps are not the whole story, though, since they differ in price. Here is a larger, real problem: ten measurements of 442 diabetes patients, to predict how far the disease advances in a year.
+"""
+
+# %%
+measurements, progress = datasets.diabetes()
+Z = design_matrix(standardize(measurements, measurements)[0])
+J, grad_J = (
+    partial(cost, X=Z, y=progress / 100),
+    partial(gradient, X=Z, y=progress / 100),
+)
+H, zeros = hessian(Z), np.zeros(11)
+print(f"κ = {np.linalg.cond(H):.0f}, even after standardising")
+
+# %% tags=["slide"]
+m, size = Z.shape  # size = n + 1 parameters
+runs = {  # each with the rough number of operations in one step
+    "descent": (descend(grad_J, zeros, 1 / np.linalg.eigvalsh(H).max()), m * size),
+    "Newton": (newton(J, grad_J, lambda theta: H, zeros), m * size**2 + size**3),
+    "BFGS, exact": (bfgs(J, grad_J, zeros, exact_line_search(H)), m * size + size**2),
+    "BFGS, backtracking": (bfgs(J, grad_J, zeros), m * size + size**2),
+}
+for name, ((path, ending), work) in runs.items():
+    steps = len(path) - 1
+    print(f"{name:<19}{ending}; steps {steps:>5,}; operations {steps * work:>10,}")
+
+# %% [markdown]
+r"""
+There are 11 parameters, and exact BFGS took 11 steps. By work, it is level with Newton's single step, and both are hundreds of times cheaper than descent. The counts are rough: they leave out the line search, and they assume that the BFGS update is
+multiplied out into outer products, which takes $n^2$ operations where our readable version takes $n^3$.
+
+BFGS still stores a matrix with $n^2$ entries. **L-BFGS**, the limited-memory version, never forms it. It keeps only the last ten or so pairs $(s, c)$, and works out $Bg$ from those. It is the usual choice for large smooth problems, and
+SciPy offers it as `method="L-BFGS-B"`.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### Which method, when?
+
+| Method | Steps | Work in a step | Use it when |
+|:--|:--|:--|:--|
+| Closed form | 1 | $mn^2 + n^3$ | the cost is $J$, and $n$ is up to some thousands |
+| Newton | a few | $mn^2 + n^3$ | $n$ is small, and you have $H$ |
+| BFGS | tens | $mn + n^2$ | you have only gradients |
+| L-BFGS | tens to hundreds | $mn$ | $n$ is large |
+| Descent, in mini-batches | many, growing with $\kappa$ | batch size × $n$ | $m$ is huge |
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Takeaways
+
+- Newton jumps to the bottom of the Taylor model: $Hd = -g$. On $J$, that is the normal equation.
+- Far from the minimum the model can mislead. Backtracking makes the step safe.
+- BFGS learns $H^{-1}$ from changes in the gradient, through the secant condition.
+- $s^\top c > 0$ keeps its estimate positive definite, so it always heads downhill.
+- Compare optimisers by their total work, not by their steps.
+"""
+
+# %% [markdown]
+r"""
+## Check your understanding
+"""
+
+# %% tags=["slide"]
+question("newton_and_units")
+
+# %% tags=["slide"]
+question("why_newton_overshoots")
+
+# %% tags=["slide"]
+question("million_parameters")
+
+# %% [markdown]
+r"""
+## Going further: why BFGS finishes
+
+Take a quadratic, so that $c = Hs$ for every step, and use exact line searches. We claim that two things hold for every earlier step $s_k$, with its gradient change $c_k$:
+
+1. $B$ remembers it: $Bc_k = s_k$.
+2. The present gradient is perpendicular to it: $g^\top s_k = 0$.
+
+Both hold for the latest step: the first by the secant condition, and the second because an exact search stops where the slope along the step is zero. We show that one more step, $s = -tBg$, does not spoil them for the earlier ones.
+
+By the symmetry of $B$ and then the two claims, $s^\top c_k = -t\, g^\top B c_k = -t\, g^\top s_k = 0$. By the symmetry of $H$, $c^\top s_k = s^\top H s_k = s^\top c_k = 0$ too.
+
+So $Vc_k = c_k$, $V^\top s_k = s_k$ and $\rho\, s s^\top c_k = 0$, which gives $B_{\text{new}} c_k = s_k$: claim 1 survives. The new gradient is $g + c$, and both parts are perpendicular to $s_k$: claim 2 survives.
+
+We also found $s^\top H s_k = 0$, while $s^\top H s > 0$, so no step is a combination of earlier ones. After $n + 1$ steps, the gradient is perpendicular to $n + 1$ independent directions in a space that has no more. It must be zero.
+
+## Further reading
+
+- Nocedal and Wright, *Numerical Optimization*, chapters 3, 6 and 7: line searches, BFGS and L-BFGS.
+- SciPy's guide to [`scipy.optimize`](https://docs.scipy.org/doc/scipy/tutorial/optimize.html).
+
+**Next:** we now have four ways to reach the lowest cost. But the lowest cost may still be a poor fit. [6. Metrics](06_metrics.ipynb) asks how good it is.
+"""
