@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import secrets
 import shutil
 import subprocess
@@ -15,6 +14,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import nbformat
 from playwright.sync_api import expect, sync_playwright
+
+from linreg_helpers.stored_outputs import LIVE_MARK
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
@@ -35,8 +36,6 @@ OFFLINE_SERVER = [
 ]
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    # Otherwise cells outside the window are not in the page.
-    "notebook-extension/tracker": {"windowingMode": "none"},
 }
 PANEL = "jupyterapp.shell.currentWidget"
 
@@ -77,8 +76,10 @@ class Tab:
 
     def run_all(self):
         self.command("notebook:run-all-cells")
-        unfinished = re.compile("Run this cell to get the controls|Loading widget")
-        expect(self.outputs.get_by_text(unfinished)).to_have_count(0)
+        cells = self.page.evaluate(f"{PANEL}.model.toJSON().cells")
+        outputs = [output for cell in cells for output in cell.get("outputs", [])]
+        live = sum(LIVE_MARK in output.get("metadata", {}) for output in outputs)
+        expect(self.figures.locator("img")).to_have_count(live)
 
     def run(self, cell, source=None):
         """Run a cell by keyboard, after typing over it if a source is given."""

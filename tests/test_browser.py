@@ -160,3 +160,20 @@ def test_slider_moves_on_a_slide(lab):
         drag_to_end(tab.page, figure)
         expect(figure.get_by_role("status")).to_contain_text("At 100 g per mm")
         expect(figure.locator("svg")).to_be_in_viewport()
+
+
+def test_every_control_works_by_keyboard(lab):
+    two_controls = (
+        "from linreg_helpers.scene import Choice\n"
+        "controls = dict(n=Slider('n', [1, 2], 1), word=Choice('word', ['a', 'b  c']))\n"
+        "explore(Scene(Figure((4, 1)), '{n} {word}'.format, controls, 'Blank'))"
+    )
+    with lab.open(notebook_of(TARGET, two_controls)) as tab:
+        tab.run_all()
+        figure = tab.figures.last
+        figure.get_by_role("slider").focus()
+        # The first Tab stops at the readout, where a value can be typed.
+        # JupyterLab takes the arrow keys from a closed list, so Space opens it first.
+        for key in ["ArrowRight", "Tab", "Tab", "Space", "ArrowDown", "Enter"]:
+            tab.page.keyboard.press(key, delay=100)
+        expect(figure.get_by_role("status")).to_have_text("2 b c")
