@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 from sklearn.pipeline import Pipeline
 
 from linreg_helpers.arrays import Matrix, Vector
+from linreg_helpers.model import hessian
 
 FEWEST_ROWS_FOR_AN_INTERVAL = 5
 
@@ -37,6 +39,12 @@ def verdict(error: float, baseline_error: float, test_rows: int) -> str:
     )
 
 
+def _is_redundant(Z: Matrix) -> Vector:
+    """Which standardised columns take part in a direction along which J is level."""
+    curvatures, directions = np.linalg.eigh(hessian(Z))
+    return np.linalg.norm(directions[:, curvatures < 1e-10], axis=1) > 1e-4
+
+
 def coefficients(
     model: Pipeline, train: pd.DataFrame, resampled: Matrix
 ) -> pd.DataFrame:
@@ -61,9 +69,14 @@ def coefficients(
     is_rare = is_level & (
         (scaler.mean_ * len(train)).round() < FEWEST_ROWS_FOR_AN_INTERVAL
     )
-    table.loc[is_rare, ["low", "high"]] = np.nan
+    is_redundant = _is_redundant(model[:-1].transform(train))
+    table.loc[is_rare | is_redundant, ["low", "high"]] = np.nan
     is_clear = (table["low"] > 0) | (table["high"] < 0)
-    table["sign"] = np.select([is_rare, is_clear], ["too few rows", "clear"], "unclear")
+    table["sign"] = np.select(
+        [is_rare, is_redundant, is_clear],
+        ["too few rows", "redundant", "clear"],
+        "unclear",
+    )
     table["step"] = np.where(is_level, 1.0, scaler.scale_)
     order = np.argsort(-np.abs(table["coefficient"] * table["step"]), kind="stable")
     return table.iloc[order].reset_index(drop=True)
@@ -88,7 +101,14 @@ class Forecaster:
         )
         Z = model[:-1].transform(train)
         # The tiny ridge makes a direction that the data never take count as very far.
-        self._inverse = np.linalg.inv(Z.T @ Z / len(Z) + 1e-8 * np.eye(Z.shape[1]))
+        self._inverse = np.linalg.inv(hessian(Z) + 1e-8 * np.eye(Z.shape[1]))
+        labels = train[list(model[0].levels_)].fillna("(gap)")
+        self._seen_together = {
+            pair: set(
+                labels[list(pair)].drop_duplicates().itertuples(index=False, name=None)
+            )
+            for pair in combinations(labels, 2)
+        }
         distances = self._distances(Z)
         self._farthest = distances.max()
         central = train.iloc[int(distances.round(6).argmin())]
@@ -122,6 +142,14 @@ class Forecaster:
             for name, levels in self.model[0].levels_.items()
             if row[name] not in levels
         ]
+        reasons = (
+            reasons
+            or [
+                f"no training row combines {first} {row[first]!r} with {second} {row[second]!r}"
+                for (first, second), seen in self._seen_together.items()
+                if (row[first], row[second]) not in seen
+            ][:1]
+        )
         if not reasons and self._distances(Z)[0] > self._farthest * (1 + 1e-6):
             reasons = [
                 "each value was seen, but never a combination as unusual as this"

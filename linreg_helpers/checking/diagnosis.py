@@ -30,6 +30,7 @@ _RELATIONS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "The last entry or column is missing; the rest is right. Check where a range ends.": lambda v: (
         v[..., :-1]
     ),
+    "Each value includes all those before it. A running total is not reset inside the loop.": np.cumsum,
     "You return only the first of the values.": lambda v: v[0],
     "You return only the last of the values.": lambda v: v[-1],
     "You add the right values up into one number. Return them all.": np.sum,
@@ -67,6 +68,12 @@ def simple_relation(trial: Trial) -> str | None:
             ValueError,
         ):  # the step needs an array, and this is a number
             continue
+    in_order = [
+        _each(lambda part: np.sort(part, axis=None), results)
+        for results in (trial.got, trial.expected)
+    ]
+    if not wrong_shape(trial) and all(map(trial.same, *in_order)):
+        return "The right values come back in another order. Look for a sort, a set or a reshape."
     return None
 
 
@@ -98,6 +105,7 @@ def _scalings(trial: Trial) -> Iterator[tuple[str, np.ndarray]]:
         yield from [(f" × √{name}", value**0.5), (f" ÷ √{name}", value**-0.5)]
     for (top, above), (bottom, below) in permutations(quantities.items(), 2):
         yield f" × {top} ÷ {bottom}", above / below
+        yield f" × √({top} ÷ {bottom})", np.sqrt(above / below)
 
 
 def constant_factor(trial: Trial, targets: Sequence[Result | None]) -> str | None:
@@ -162,6 +170,35 @@ def wrong_shape(trial: Trial) -> str | None:
             if ours.ndim < right.ndim:
                 return f"{fact} Something was summed over too much: check each `sum`, `mean` and `@`, and any `axis=`."
             return f"{fact} Rows and columns may be confused: check each `axis=`, `.T`, slice and length."
+    return None
+
+
+def partly_right(trial: Trial) -> str | None:
+    """Say so if the fault is confined to one end of the result. The shapes must match."""
+    pairs = [
+        (trial.got[index][0], trial.expected[index][0]) for index in trial.failures
+    ]
+    if len(trial.got[0]) > 1 or any(
+        got.ndim == 0 or got.shape[-1] < 2 for got, _ in pairs
+    ):
+        return None
+    unit = "entry" if pairs[0][0].ndim == 1 else "column"
+    for where, message in [
+        (
+            np.s_[..., 1:],
+            f"Only the first {unit} is wrong. Check where your loop or slice starts, and how that {unit} is treated.",
+        ),
+        (
+            np.s_[..., :-1],
+            f"Only the last {unit} is wrong. Check where your loop or slice ends.",
+        ),
+        (
+            np.s_[..., :1],
+            f"Only the first {unit} is right. If you use a loop, check whether it returns too early, or carries something over from one turn to the next.",
+        ),
+    ]:
+        if all(trial.close(got[where], expected[where]) for got, expected in pairs):
+            return message
     return None
 
 

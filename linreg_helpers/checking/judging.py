@@ -77,8 +77,12 @@ def _judge(exercise: Exercise, answer: Any) -> Verdict:
             "correct",
             f'It passes all {len(values)} test inputs. To compare methods, run `solution("{exercise.name}")`.',
         )
-    if message := next(filter(None, _explanations(trial)), None) or side_effect:
-        return Verdict("mistake", message)
+    if messages := [
+        text
+        for text in (next(filter(None, _explanations(trial)), None), side_effect)
+        if text
+    ]:
+        return Verdict("mistake", " ".join(messages))
     return Verdict("wrong", f"{_where_it_fails(trial)} {offer}\n\n{_example(trial)}")
 
 
@@ -97,10 +101,10 @@ def _explanations(trial: Trial) -> Iterator[str | None]:
         known.append((mistake.message, results))
         if trial.agrees(results):
             yield mistake.message
+    yield probes.notebook_variable(trial)
     yield diagnosis.constant_factor(trial, trial.expected)
     yield diagnosis.simple_relation(trial)
     yield probes.swapped_arguments(trial)
-    yield probes.notebook_variable(trial)
     yield probes.accidental_broadcast(trial)
     for message, results in known:
         if factor := diagnosis.constant_factor(trial, results):
@@ -108,6 +112,7 @@ def _explanations(trial: Trial) -> Iterator[str | None]:
     yield diagnosis.wrong_shape(trial)
     yield diagnosis.not_finite(trial)
     yield diagnosis.constant_offset(trial)
+    yield diagnosis.partly_right(trial)
     yield probes.ignored_input(trial)
 
 

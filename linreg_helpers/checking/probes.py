@@ -22,7 +22,7 @@ def swapped_arguments(trial: Trial) -> str | None:
             for case, expected in pairs
         ):
             moved = " and ".join(
-                f"`{names[i]}`" for place, i in enumerate(order) if place != i
+                f"`{names[place]}`" for place, i in enumerate(order) if place != i
             )
             return f"The roles of {moved} are swapped. The arguments arrive as `({', '.join(names)})`."
     return None
@@ -90,7 +90,7 @@ def _nudges(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         return
     if not isinstance(value, np.ndarray) or value.dtype.kind != "f":
         return
-    noise = np.random.RandomState(0).uniform(0.2, 0.9, value.shape)
+    noise = np.asarray(np.random.RandomState(0).uniform(0.2, 0.9, value.shape))
     parts: dict[str, Any] = {"": ..., "[0]": 0, "[-1]": -1}
     if value.ndim == 2:
         parts |= {"[:, 0]": np.s_[:, 0], "[:, -1]": np.s_[:, -1]}
@@ -102,8 +102,10 @@ def _nudges(name: str, value: Any) -> Iterator[tuple[str, Any]]:
 
 def ignored_input(trial: Trial) -> str | None:
     """Changing some input moves the right result, and leaves the answer's as it was."""
-    # The second case is the first one large enough for its rows to be unremarkable.
-    index = next((i for i in trial.failures if i > 0), 0)
+    # The second case is an ordinary one: the first is tiny, and later ones may be extreme.
+    index = 1
+    if index not in trial.failures:
+        return None
     arguments = trial.exercise.cases[index].arguments
     reference = trial.exercise.adapt(trial.exercise.reference)
     ignored = []

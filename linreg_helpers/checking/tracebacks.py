@@ -16,6 +16,7 @@ _CAUSES = {
     r"must be square|at least two-dimensional": "Only a square matrix can be inverted or solved. Check which matrix you pass.",
     r"Singular matrix": "The matrix has no inverse. Check the order of its factors, and whether a column appears twice.",
     r"bitwise_xor|for \^": "In Python `^` is not a power. Write `**`.",
+    r"boolean negative|boolean subtract": "To flip a mask of True and False, write `~mask`.",
     r"converted to Python scalars": "A whole array is used where one number is needed. Add it up first, or use the `np.` function in place of the `math.` one.",
     r"truth value of an array": "An `if`, `max` or `min` is given a whole array where it needs one value.",
     r"same number of dimensions|concatenation axis|must match exactly": "The pieces being joined do not line up. Check their shapes, and the axis that you join along.",

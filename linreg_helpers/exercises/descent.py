@@ -131,7 +131,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "The update is not simultaneous. Later parameters see errors computed after earlier ones have moved.",
-                my_descent_step,
+                lambda t, X, y, a: my_descent_step(t.copy(), X, y, a),
             ),
             Mistake(
                 "You step uphill. Descent subtracts the gradient.",

@@ -354,7 +354,7 @@ EXERCISES = [
 QUESTIONS = [
     Question(
         "drop_the_intercept",
-        "You have standardised the features, but not y. May you set `fit_intercept=False`?",
+        "You predict house prices from standardised features, with `fit_intercept=False`. Is that safe?",
         [
             Option(
                 "Yes: the features are centred.",

@@ -12,9 +12,9 @@ from linreg_helpers.exercises.inputs import cases
 ROOT_2PI = np.sqrt(2 * np.pi)
 
 
-def best_sigma(theta: Vector, X: Matrix, y: Vector) -> float:
+def best_width(theta: Vector, X: Matrix, y: Vector) -> float:
     residuals = y - X @ theta
-    return float(np.sqrt(np.mean(residuals**2)))
+    return float(np.mean(np.abs(residuals)))
 
 
 def laplace_log_likelihood(theta: Vector, b: float, X: Matrix, y: Vector) -> float:
@@ -242,50 +242,6 @@ EXERCISES = [
         reasoning="Each sample adds $-\\log(\\sigma\\sqrt{2\\pi})$ and $-r_i^2/2\\sigma^2$. No density is ever formed, so nothing can underflow.",
     ),
     Exercise(
-        "best_sigma",
-        best_sigma,
-        cases(lambda p: (p.theta, p.X, p.y)),
-        mistakes=[
-            Mistake(
-                "That is σ², the variance. σ is in the units of y.",
-                lambda t, X, y: best_sigma(t, X, y) ** 2,
-            ),
-            Mistake(
-                "You use J, which is only half the MSE. The ½ has no place here.",
-                lambda t, X, y: np.sqrt(model.cost(t, X, y)),
-            ),
-            Mistake(
-                "`np.std` measures spread around the residuals' own mean. The model says that the noise is centred on 0.",
-                lambda t, X, y: np.std(y - X @ t),
-            ),
-            Mistake(
-                "You use the sample standard deviation, which removes the residuals' mean and divides by m − 1. Maximum likelihood does neither.",
-                lambda t, X, y: np.std(y - X @ t, ddof=1),
-            ),
-            Mistake(
-                "You divide by m − (n + 1). That corrects the bias, but it is not where the likelihood peaks.",
-                lambda t, X, y: np.linalg.norm(y - X @ t) / np.sqrt(len(y) - len(t)),
-            ),
-            Mistake(
-                "That is the spread of y itself, which includes what the line explains. Use the residuals.",
-                lambda t, X, y: np.std(y),
-            ),
-            Mistake(
-                "That is the mean absolute residual. The Gaussian's σ comes from squares.",
-                lambda t, X, y: np.mean(np.abs(y - X @ t)),
-            ),
-            Mistake(
-                "The residuals are averaged before they are squared, so they cancel.",
-                lambda t, X, y: abs(np.mean(y - X @ t)),
-            ),
-        ],
-        hints=[
-            "Multiply the equation by σ³, and get σ² alone on one side.",
-            "σ² is the mean of something. You are asked for σ.",
-        ],
-        reasoning="Multiplying by $\\sigma^3$ gives $m\\sigma^2 = \\sum r_i^2$. So $\\hat\\sigma^2$ is the MSE, and $\\hat\\sigma$ is its square root.",
-    ),
-    Exercise(
         "laplace_log_likelihood",
         laplace_log_likelihood,
         cases(lambda p: (p.theta, p.number, p.X, p.y), large=True),
@@ -345,6 +301,75 @@ EXERCISES = [
             "What became of the product of 500 densities, earlier in this lesson?",
         ],
         reasoning="The density depends on $|r|$. Its logarithm is $-|r|/b - \\log 2b$, and summing those never underflows.",
+    ),
+    Exercise(
+        "best_width",
+        best_width,
+        cases(lambda p: (p.theta, p.X, p.y)),
+        tolerance=1e-4,
+        mistakes=[
+            Mistake(
+                "Your result is 2 times too large. The derivative of log 2b is 1/b: the chain rule cancels the 2.",
+                lambda t, X, y: 2 * best_width(t, X, y),
+            ),
+            Mistake(
+                "Your result is half the right size. log 2b is log 2 + log b, so the 2 vanishes when you differentiate.",
+                lambda t, X, y: best_width(t, X, y) / 2,
+            ),
+            Mistake(
+                "The m in front of log 2b has been lost, so you have a sum where a mean should be.",
+                lambda t, X, y: len(y) * best_width(t, X, y),
+            ),
+            Mistake(
+                "A width cannot be negative. The derivative of −1/b is +1/b².",
+                lambda t, X, y: -best_width(t, X, y),
+            ),
+            Mistake(
+                "That is the most likely σ of a Gaussian. This ℓ has no squares in it.",
+                lambda t, X, y: np.sqrt(2 * model.cost(t, X, y)),
+            ),
+            Mistake(
+                "That is the MSE, a Gaussian's σ². This ℓ has no squares in it.",
+                lambda t, X, y: 2 * model.cost(t, X, y),
+            ),
+            Mistake(
+                "You take a root, as we did for σ. Here the equation gives b itself, not its square.",
+                lambda t, X, y: np.sqrt(best_width(t, X, y)),
+            ),
+            Mistake(
+                "That is the residuals' standard deviation, which belongs to the Gaussian.",
+                lambda t, X, y: np.std(y - X @ t),
+            ),
+            Mistake(
+                "The residuals keep their signs, so they cancel.",
+                lambda t, X, y: np.mean(y - X @ t),
+            ),
+            Mistake(
+                "The absolute value comes after the mean, when the residuals have already cancelled.",
+                lambda t, X, y: abs(np.mean(y - X @ t)),
+            ),
+            Mistake(
+                "You take the median. Solving the equation gives a mean.",
+                lambda t, X, y: np.median(abs(y - X @ t)),
+            ),
+            Mistake(
+                "You measure from the residuals' own centre. The density is centred on 0.",
+                lambda t, X, y: np.mean(abs(y - X @ t - np.mean(y - X @ t))),
+            ),
+            Mistake(
+                "You divide by m − (n + 1). That is a correction for bias, not where the likelihood peaks.",
+                lambda t, X, y: np.sum(abs(y - X @ t)) / (len(y) - len(t)),
+            ),
+            Mistake(
+                "You refit the line. Use the θ that you are given.",
+                lambda t, X, y: best_width(np.linalg.lstsq(X, y)[0], X, y),
+            ),
+        ],
+        hints=[
+            "The derivative of log 2b is 1/b, and that of 1/b is −1/b².",
+            "Multiply your equation by b², and get b alone on one side.",
+        ],
+        reasoning="$\\partial\\ell/\\partial b = -m/b + \\sum_i |r_i|/b^2 = 0$ gives $\\hat b = \\frac1m \\sum_i |r_i|$. The MAE is to Laplace noise what the MSE is to Gaussian noise.",
     ),
 ]
 

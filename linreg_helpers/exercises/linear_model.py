@@ -1,14 +1,14 @@
 """Lesson 01: the linear model."""
 
 from collections.abc import Callable
-from itertools import product
+from itertools import pairwise, product
 
 import numpy as np
 
 from linreg_helpers import model
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Exercise, Mistake, Option, Question
-from linreg_helpers.exercises.inputs import cases
+from linreg_helpers.exercises.inputs import Problem, cases
 
 
 def grid_search(intercepts: Vector, slopes: Vector, X: Matrix, y: Vector) -> Vector:
@@ -43,6 +43,22 @@ def _search_by(score: Callable[[Vector], float]) -> Callable[..., Vector]:
         )
 
     return search
+
+
+def _grid_inputs(p: Problem) -> tuple[Vector, Vector, Matrix, Vector]:
+    """Shuffled grids, so that the last pair tried is not also a corner of the map."""
+    shuffled = np.random.RandomState(len(p.y)).permutation
+    intercepts, slopes = shuffled(np.arange(-3.0, 8)), shuffled(np.arange(-3.0, 3, 0.5))
+    return intercepts, slopes, p.X[:, :2], p.y
+
+
+def _beats_the_one_before(
+    intercepts: Vector, slopes: Vector, X: Matrix, y: Vector
+) -> Vector:
+    pairs = pairwise(map(np.array, product(intercepts, slopes)))
+    return [new for old, new in pairs if model.cost(new, X, y) < model.cost(old, X, y)][
+        -1
+    ]
 
 
 EXERCISES = [
@@ -230,11 +246,13 @@ EXERCISES = [
     Exercise(
         "grid_search",
         grid_search,
-        cases(
-            lambda p: (np.arange(-6.0, 10), np.arange(-4.0, 4, 0.5), p.X[:, :2], p.y)
-        ),
+        cases(_grid_inputs),
         starter=my_grid_search,
         mistakes=[
+            Mistake(
+                "Each pair is compared with the one before, not with the best so far. Update `best_cost` only when it is beaten.",
+                _beats_the_one_before,
+            ),
             Mistake(
                 "You always return the last pair tried. Every cost beats `best_cost`: what should happen to it when a better pair turns up?",
                 lambda a, b, X, y: np.array([a[-1], b[-1]]),
@@ -242,10 +260,6 @@ EXERCISES = [
             Mistake(
                 "The search works, but its score lets misses cancel. Look at what is squared: each residual, or their mean?",
                 _search_by(lambda r: np.mean(r) ** 2),
-            ),
-            Mistake(
-                "The search works, but it scores by the signed mean residual. J squares each residual.",
-                _search_by(np.mean),
             ),
             Mistake(
                 "The search works, but it scores by absolute residuals. J squares them.",

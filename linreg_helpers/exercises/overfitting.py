@@ -36,8 +36,25 @@ def my_cross_validation(X: Matrix, y: Vector, folds: Vector) -> float:
     return float(np.min(errors))
 
 
-def choose_degree(errors: Matrix) -> int:
-    return int(np.argmin(errors.mean(axis=1))) + 1
+def choose_degree(errors: Matrix, margin: float) -> int:
+    means = errors.mean(axis=1)
+    good_enough = np.flatnonzero(means <= means.min() + margin)
+    return int(good_enough[0]) + 1
+
+
+def _good_degrees(scores: Vector, bar: float) -> Vector:
+    return np.flatnonzero(scores <= bar) + 1
+
+
+def _judged_by(score: Callable[[Matrix], Vector]) -> Callable[..., int]:
+    return lambda errors, margin: choose_degree(score(errors)[:, None], margin)
+
+
+def _valley(degrees: int, folds: int) -> Case:
+    """Noisy errors that fall and then rise with the degree."""
+    trend = 2 + 12 * np.linspace(-0.65, 0.35, degrees)[:, None] ** 2
+    noise = np.random.RandomState(degrees).exponential(size=(degrees, folds))
+    return Case(f"{degrees} degrees and {folds} folds", (trend + noise, 0.2 * folds))
 
 
 def _powers(first: int, beyond: int) -> Callable[..., Matrix]:
@@ -285,59 +302,95 @@ EXERCISES = [
         [
             Case(
                 "3 degrees and 2 folds",
-                (np.array([[1.0, 9.0], [4.0, 3.0], [8.0, 2.0]]),),
+                (np.array([[1.0, 9.0], [4.0, 3.0], [4.0, 2.0]]), 1.0),
+            ),
+            Case(
+                "an error exactly at the margin",
+                (np.array([[9.0, 7.0], [5.0, 3.0], [4.0, 2.0]]), 1.0),
+            ),
+            Case(
+                "a margin of 0",
+                (np.array([[5.0, 7.0], [6.0, 8.0], [4.0, 2.0], [5.0, 2.0]]), 0.0),
             ),
             *(
-                Case(
-                    f"{rows} degrees and {folds} folds",
-                    (np.random.RandomState(rows).exponential(size=(rows, folds)),),
-                )
-                for rows, folds in [(6, 4), (7, 5), (9, 3), (12, 5), (15, 4), (4, 10)]
+                _valley(*size)
+                for size in [
+                    (7, 5),
+                    (9, 3),
+                    (12, 5),
+                    (15, 4),
+                    (4, 10),
+                    (20, 6),
+                    (25, 4),
+                    (30, 5),
+                ]
             ),
         ],
         mistakes=[
             Mistake(
                 "That is the row's index. Row 0 holds degree 1.",
-                lambda e: choose_degree(e) - 1,
+                lambda e, margin: choose_degree(e, margin) - 1,
             ),
             Mistake(
-                "That is the lowest error. Return the degree that has it.",
-                lambda e: e.mean(axis=1).min(),
+                "You return the degree with the lowest error. A simpler one within the margin should win.",
+                lambda e, margin: choose_degree(e, 0),
             ),
             Mistake(
-                "You pick the highest error. Lower is better.",
-                lambda e: e.mean(axis=1).argmax() + 1,
+                "You return the index of the lowest error. The margin is not used, and row 0 holds degree 1.",
+                lambda e, margin: choose_degree(e, 0) - 1,
+            ),
+            Mistake(
+                "That is an error. Return the degree that has it.",
+                lambda e, margin: e[choose_degree(e, margin) - 1].mean(),
+            ),
+            Mistake(
+                "You take the highest degree within the margin. Take the simplest.",
+                lambda e, margin: _good_degrees(e.mean(1), e.mean(1).min() + margin)[
+                    -1
+                ],
+            ),
+            Mistake(
+                "You treat the margin as a share of the best error. It is in the errors' own units, so add it.",
+                lambda e, margin: choose_degree(e, margin * e.mean(1).min()),
+            ),
+            Mistake(
+                "An error exactly at the margin counts as good enough: `<=`, not `<`.",
+                lambda e, margin: np.argmax(e.mean(1) < e.mean(1).min() + margin) + 1,
             ),
             Mistake(
                 "You average over the degrees, and pick a fold. Average along each row instead.",
-                lambda e: e.mean(axis=0).argmin() + 1,
+                _judged_by(lambda e: e.mean(axis=0)),
             ),
             Mistake(
-                "You pick the degree with the single luckiest fold. Judge each degree by its mean.",
-                lambda e: e.min(axis=1).argmin() + 1,
+                "You judge each degree by its luckiest fold. Use the mean.",
+                _judged_by(lambda e: e.min(axis=1)),
             ),
             Mistake(
                 "You judge each degree by its worst fold. Use the mean.",
-                lambda e: e.max(axis=1).argmin() + 1,
+                _judged_by(lambda e: e.max(axis=1)),
             ),
             Mistake(
                 "You judge each degree by its median fold. Use the mean.",
-                lambda e: np.median(e, axis=1).argmin() + 1,
+                _judged_by(lambda e: np.median(e, axis=1)),
+            ),
+            Mistake(
+                "You add the folds up, which shrinks the margin in proportion. Use the mean.",
+                _judged_by(lambda e: e.sum(axis=1)),
             ),
             Mistake(
                 "You use the first fold only. Average over all of them.",
-                lambda e: e[:, 0].argmin() + 1,
+                _judged_by(lambda e: e[:, 0]),
             ),
             Mistake(
-                "`argmin` on the whole table counts through every entry. Average each row first.",
-                lambda e: e.argmin() + 1,
+                "You always return degree 1. Check that the bar is the lowest mean plus the margin, and which way the comparison goes.",
+                lambda e, margin: 1,
             ),
         ],
         hints=[
-            "First get one number for each degree.",
-            "`np.argmin` gives a position, and positions start at 0.",
+            "First get one number for each degree, and from those the bar that a degree must meet.",
+            "Go through the degrees in order, and return the first that meets it. Positions start at 0.",
         ],
-        reasoning="Average over the folds, find the lowest, and turn its position into a degree.",
+        reasoning="Average over the folds, and set the bar a margin above the best. The first degree under the bar is the simplest that the data cannot tell from the winner.",
     ),
 ]
 

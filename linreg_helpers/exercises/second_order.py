@@ -37,7 +37,7 @@ def _search_case(note: str, reach: float) -> Case:
 
 def _search(
     share: float = 0.1,
-    tries: int = 60,
+    tries: int = 1100,
     first: float = 1,
     shrink: float = 0.5,
     scaled: bool = True,
@@ -51,6 +51,8 @@ def _search(
                 grad @ direction
             ):
                 t *= shrink
+            else:
+                break
         return t
 
     return search
@@ -228,7 +230,7 @@ EXERCISES = [
             ),
             Mistake(
                 "The drop demanded does not shrink with t, so a short step can never earn it.",
-                _search(scaled=False, tries=1100),
+                _search(scaled=False),
             ),
             Mistake(
                 "You demand half of the promised drop. The rule asks for a tenth.",

@@ -123,7 +123,7 @@ def learning_rate(X: Matrix, y: Vector, descend: Descent) -> Scene:
             if settling
             else "Diverging: the cost is rising."
         )
-        return f"Each step multiplies the error by {flat:z.2f} along the valley and by {steep:z.2f} across it. {ending}"
+        return f"Each step multiplies the distance to the best θ by {flat:z.2f} along the valley and by {steep:z.2f} across it. {ending}"
 
     return Scene(
         figure,
@@ -140,18 +140,20 @@ def scaling(flipper: Vector, y: Vector, descend: Descent) -> Scene:
         {
             "contours of J": style.CONTOUR,
             "line after 100 steps": style.MODEL,
-            "descent": _HISTORY,
+            "descent": style.DESCENT,
+            "best θ": style.BEST,
             "lowest J": style.GUIDE,
         },
     )
     parts.frame(
         left,
-        "θ₀ − best θ₀",
-        (-1, 1),
-        "θ₁ − best θ₁",
-        (-1, 1),
+        "θ₀ (rescaled)",
+        (-1.15, 1.15),
+        "θ₁ (rescaled)",
+        (-1.15, 1.15),
         aspect="equal",
-        yticks=[-1, 0, 1],
+        xticks=[],
+        yticks=[],
     )
     left.plot(0, 0, **style.BEST)
     parts.scatter(
@@ -169,6 +171,9 @@ def scaling(flipper: Vector, y: Vector, descend: Descent) -> Scene:
             hessian(X),
             steepest / 2 * np.array([0.2, 0.45, 0.7, 0.95]) ** 2,
         )
+        # Centred on the best θ, and zoomed so that the start is always at distance 1.
+        best = np.linalg.lstsq(X, y)[0]
+        parts.trail(left, (path - best) / np.linalg.norm(best), style.DESCENT)
         intercept, slope = path[-1]
         parts.line(middle, [intercept - slope * shift / divisor, slope / divisor])
         final = _history(right, path, X, y)[-1]
@@ -188,7 +193,7 @@ def scaling(flipper: Vector, y: Vector, descend: Descent) -> Scene:
                 "divide by (mm)", [1, 2, 3, 5, 10, flipper.std(), 30, 100], 1, ".0f"
             ),
         },
-        "With raw flipper lengths the contours are parallel lines. After 100 steps the fitted line is "
+        "With raw flipper lengths the contours are parallel lines, and descent is stuck between them. After 100 steps the fitted line is "
         "still too flat, and the cost has levelled off well above its minimum.",
     )
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from linreg_helpers.arrays import Matrix, Vector
+from linreg_helpers.closed_form import normal_equation
 from linreg_helpers.figures import parts, style
 from linreg_helpers.metrics import r2
 from linreg_helpers.model import design_matrix
@@ -58,52 +59,73 @@ def cut_off(features: Matrix, y: Vector, make_model: Callable[[], Any]) -> Scene
     )
 
 
-def estimates(truth: Vector) -> Scene:
-    rng, sizes, repeats = (
+def estimates(n: int) -> Scene:
+    """How far least squares lands from the true coefficients of n uniform features."""
+    rng, sizes, repeats, drawn = (
         np.random.RandomState(0),
-        [12, 25, 50, 125, 250, 500, 1000, 2000],
+        [30, 60, 125, 250, 500, 1000, 2000],
+        300,
         50,
     )
-    # The error of an estimate is proportional to σ, so one fit serves every noise level.
-    unit_errors = {
-        m: np.array(
-            [
-                np.linalg.lstsq(
-                    design_matrix(rng.rand(m, len(truth))), rng.normal(size=m)
-                )[0][1:]
-                for _ in range(repeats)
-            ]
-        )
-        for m in sizes
-    }
+
+    def one_error(m: int) -> Vector:
+        return normal_equation(design_matrix(rng.rand(m, n)), rng.normal(size=m))[1:]
+
+    # The error does not depend on the true θ and is proportional to σ, so fits to unit
+    # noise serve every setting.
+    unit_errors = {m: np.array([one_error(m) for _ in range(repeats)]) for m in sizes}
+    typical = np.array([np.sqrt(np.mean(errors**2)) for errors in unit_errors.values()])
     estimate = style.like(style.CURRENT, ms=6, alpha=0.5, mew=0, zorder=3)
-    figure, (axes,) = parts.panels(
-        1, {"the estimate from one data set": estimate, "true value": style.TRUTH}
+    measured = style.like(style.CURVE, marker="s", ls="")
+    figure, (left, right) = parts.panels(
+        2,
+        {
+            "one data set": estimate,
+            "measured": measured,
+            "proportional to σ/√m": style.GUIDE,
+        },
     )
-    rows = np.arange(len(truth))
+    rows = np.arange(n)
     parts.frame(
-        axes,
-        "coefficient",
-        (-4, 19),
+        left,
+        "estimate − true value",
+        (-4, 4),
         "",
-        (len(truth) - 0.4, -0.6),
+        (n - 0.4, -0.6),
         yticks=rows,
-        yticklabels=["θ₁", "θ₂", "θ₃"],
+        yticklabels=[f"θ{digit}" for digit in "₁₂₃₄₅"[:n]],
     )
-    parts.sticks(axes, truth, rows - 0.42, rows + 0.42, style.TRUTH)
-    heights = rows + np.linspace(-0.3, 0.3, repeats)[:, None]
+    left.axvline(0, **style.TRUTH)
+    parts.frame(
+        right,
+        "samples m",
+        (20, 2200),
+        "typical error",
+        (0, 1.5),
+        log="x",
+        xticks=[30, 100, 300, 1000],
+    )
+    heights, smooth = (
+        rows + np.linspace(-0.3, 0.3, drawn)[:, None],
+        np.geomspace(25, 2200, 40),
+    )
 
     def move(sigma: float, m: int) -> str:
-        errors = sigma * unit_errors[m]
-        axes.plot((truth + errors).ravel(), heights.ravel(), **estimate)
-        return f"Over {repeats} data sets, an estimate is typically {np.sqrt(np.mean(errors**2)):.2f} from the truth."
+        left.plot(sigma * unit_errors[m][:drawn].ravel(), heights.ravel(), **estimate)
+        right.plot(
+            smooth, sigma * typical[-1] * np.sqrt(sizes[-1] / smooth), **style.GUIDE
+        )
+        right.plot(sizes, sigma * typical, **measured)
+        right.axvline(m, **style.like(style.MODEL, lw=1.5))
+        return f"Over {repeats} data sets ({drawn} are drawn), an estimate is typically {sigma * typical[sizes.index(m)]:.2f} from the truth."
 
     return Scene(
         figure,
         move,
         {
             "sigma": Slider("noise σ", parts.steps(0, 2, 0.25), 1.5),
-            "m": Slider("samples m", sizes, 50),
+            "m": Slider("samples m", sizes, 60),
         },
-        "For each of three coefficients, fifty estimates scatter evenly around the true value.",
+        "For each of three coefficients, fifty estimates scatter evenly around the true value. "
+        "Their typical error falls with the square root of the number of samples.",
     )

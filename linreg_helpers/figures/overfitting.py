@@ -45,9 +45,9 @@ def _design(x: Vector, degree: int) -> Matrix:
 def _resampled_fits(m: int, degree: int, repeats: int) -> tuple[Matrix, Matrix]:
     """Targets with fresh noise, one data set to a column, and the θ fitted to each."""
     x = np.linspace(-1, 1, m)
-    targets = true_wave(x)[:, None] + np.random.RandomState(m).normal(
-        0, WAVE_NOISE, (m, repeats)
-    )
+    noise = np.random.RandomState(m).normal(0, WAVE_NOISE, (m, repeats // 2))
+    # Each draw also appears negated, so that leftover noise cannot pass for bias.
+    targets = true_wave(x)[:, None] + np.hstack([noise, -noise])
     return targets, np.linalg.pinv(_design(x, degree)) @ targets
 
 
@@ -156,7 +156,7 @@ def learning_curves() -> Scene:
 
     def experiment(m: int, degree: int) -> tuple[Vector, Vector, float, float]:
         """One data set and its fit; the mean training and validation errors over many."""
-        targets, thetas = _resampled_fits(m, degree, 100)
+        targets, thetas = _resampled_fits(m, degree, 200)
         training = np.mean(
             (_design(np.linspace(-1, 1, m), degree) @ thetas - targets) ** 2
         )
@@ -183,7 +183,7 @@ def learning_curves() -> Scene:
         right.plot(
             sizes, [runs[size, degree][3] for size in sizes], **style.HELD_OUT_ERROR
         )
-        return f"Averaged over 100 data sets: training MSE {training:.3f}, validation MSE {held_out:.3f}."
+        return f"Averaged over 200 data sets: training MSE {training:.3f}, validation MSE {held_out:.3f}."
 
     return Scene(
         figure,

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from linreg_helpers import closed_form
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.datasets import WAVE_NOISE
 from linreg_helpers.figures import overfitting, parts, style
@@ -83,6 +84,7 @@ def circle_and_contours(
             "ridge": style.CURRENT,
             "its contour of J": contour,
             "same penalty": budget,
+            "all λ": style.GUIDE,
         },
     )
     size = np.linalg.norm(best)
@@ -97,6 +99,9 @@ def circle_and_contours(
     axes.axhline(0, **style.CONTOUR)
     axes.axvline(0, **style.CONTOUR)
     axes.plot(*best, **style.BEST)
+    axes.plot(
+        *np.transpose([closed_form.ridge(X, y, lam)[1:] for lam in lams]), **style.GUIDE
+    )
 
     def move(lam: float) -> str:
         weights = ridge(X, y, lam)[1:]

@@ -16,7 +16,7 @@ Optimiser = Callable[..., tuple[Matrix, str]]
 def losses() -> Picture:
     looks = {"u² / 2": style.MODEL, "|u|": style.RIVAL, "log cosh u": style.CURVE}
     figure, (axes,) = parts.panels(1, looks)
-    parts.frame(axes, "u: the error, in units of δ", (-4, 4), "loss", (0, 4))
+    parts.frame(axes, "error u", (-4, 4), "loss", (0, 4))
     u = np.linspace(-4, 4, 161)
     for loss, look in zip(
         (u**2 / 2, np.abs(u), model.log_cosh(u)), looks.values(), strict=True

@@ -64,6 +64,8 @@ Cells**. That works even with no exercise solved.
 A wrong prediction teaches more than a glance at the right one. The sliders also work by keyboard:
 Tab to one, then use the arrow keys.
 
+**Try before you scroll.** Our own version of an exercise often follows it, because the lesson goes on to use it.
+
 **Change the code.** The functions on the page are the real ones. Edit one, run its cell, then run
 the cell of a figure that is given that function, and the picture follows your edit.
 

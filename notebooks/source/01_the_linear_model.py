@@ -60,8 +60,7 @@ r"""
 
 # %% [markdown]
 r"""
-Keep the three apart in your mind. The largest neural networks have the same three parts, and you can
-change any one of them without touching the others.
+Keep the three apart in your mind. The largest neural networks have the same three parts, and you can often change one and keep the other two.
 """
 
 # %% [markdown] tags=["slide"]
@@ -118,7 +117,7 @@ whole sum is a dot product.
 
 $X$ has $m$ rows and $n + 1$ columns, and its first column is all ones. The hat in $\hat y$ marks a prediction
 or an estimate. Throughout the course, $i$ counts samples and $j$ counts features: $y_i$ is the target of
-sample $i$, $x^{(i)}$ is its row of $X$, and $x^{(i)}_j$ is its feature $j$.
+sample $i$, $x^{(i)}$ is the vector of its features (row $i$ of $X$), and $x^{(i)}_j$ is its feature $j$. In formulas, every vector counts as a column.
 
 ### Exercise: build the design matrix
 
@@ -179,7 +178,7 @@ r"""
 ## Scoring a line
 
 Most people first try the mean residual.
-**Predict:** can a bad line have a mean residual near zero? Tilt the line, then raise it.
+**Predict:** which will change that score more, tilting the line or raising it?
 """
 
 # %% tags=["same"]
@@ -187,9 +186,9 @@ explore(figures.rival_scores(x, y))
 
 # %% [markdown]
 r"""
-It can. The flat line ignores flippers altogether, and its mean residual is 2 g. It is too high for the small
+Raising it. The flat line ignores flippers altogether, and yet its mean residual is 2 g. It is too high for the small
 penguins and too low for the large ones, and the misses cancel. Tilting hardly changes that score: any line
-through the middle of the cloud does as well. Only raising or lowering the line moves it much.
+through the middle of the cloud does as well.
 
 So the signs must go. The right-hand bar takes absolute values, and it does tell good lines from bad. Squaring
 removes the signs too. Both are honest scores, and for now we choose squares for a practical reason: $r^2$ is

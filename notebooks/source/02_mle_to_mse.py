@@ -73,13 +73,15 @@ and the total area under it is 1.
 In the formula, $\exp(u)$ means $e^u$. The exponential makes the shape: highest at 0, the same on both sides, and falling fast.
 The **standard deviation** $\sigma$ (sigma) sets the width, and is the size of a typical draw. Its square, $\sigma^2$, is the
 **variance**: the mean of $\varepsilon^2$ over many draws. The fraction in front is there only to make the area 1.
+
+Any list of numbers has a standard deviation too: subtract their mean, square, average, and take the root. That is `np.std`.
 """
 
 # %% [markdown] tags=["slide"]
 r"""
 ### Height and area
 
-**Predict:** can a density be larger than 1? Narrow the bell. Then shade out to exactly σ, for several σ.
+**Predict:** shade out to exactly σ. Is that area larger for a wide bell, or for a narrow one?
 """
 
 # %% tags=["same"]
@@ -87,8 +89,8 @@ explore(figures.density_and_area())
 
 # %% [markdown]
 r"""
-A narrow bell must be tall to keep its area, so a density can pass 1. An area never can. Shade out to 0 and the probability vanishes,
-however tall the peak. Shade out to $\sigma$ and you always get 0.68; out to $2\sigma$, 0.95.
+Neither: out to $\sigma$ you always get 0.68, and out to $2\sigma$, 0.95. A narrow bell must be tall to keep its area, so a density can pass 1.
+A probability never can. Shade out to 0 and it vanishes, however tall the peak.
 
 We will use densities to compare. If the density at one value is twice that at another, draws land near the first twice as often.
 
@@ -127,7 +129,9 @@ r"""
 Less. One effect has a cliff on the left and a long tail on the right. The sum of 60 is close to a bell. This is the **central limit
 theorem**: a sum of many independent effects, each with a finite variance and none dominating the rest, is nearly Gaussian, whatever their own shapes.
 
-It is a reason to *expect* Gaussian noise, and no guarantee. One large effect, such as a typing error, breaks it.
+The sum's average is the same for every penguin, so the intercept absorbs it, and the noise is what remains. That is why our bell is centred on 0.
+
+The theorem is a reason to *expect* Gaussian noise, and no guarantee. One large effect, such as a typing error, breaks it.
 """
 
 # %% [markdown] tags=["slide"]
@@ -202,7 +206,9 @@ $$
 
 # %% [markdown]
 r"""
-That is the likelihood. It looks ready to code, so let us try it on 500 draws of noise, about as large as the penguins'. `RandomState(0)` is a
+In step 1, the mass is the prediction plus the noise, so its bell is the noise's bell, slid along to centre on the prediction. The product in step 2 is the likelihood.
+
+It looks ready to code, so let us try it on 500 draws of noise, about as large as the penguins'. `RandomState(0)` is a
 source of random numbers that gives the same ones on every run.
 """
 
@@ -332,40 +338,27 @@ The curly $\partial$ marks a **partial derivative**: differentiate with respect 
 of $\log(\sigma\sqrt{2\pi})$ is $1/\sigma$, and that of $1/(2\sigma^2)$ is $-1/\sigma^3$. The two terms pull against each other. A wide bell is low
 everywhere, but a narrow one makes large residuals very unlikely.
 
-### Exercise: the most likely σ
-
-Solve that equation for $\sigma$ on paper. Then return it, for the line `theta` that you are given, which need not be the best line.
+Multiply the equation by $\sigma^3/m$, and $\sigma^2$ stands alone.
 """
 
-
-# %%
-def my_best_sigma(theta: Vector, X: Matrix, y: Vector) -> float:
-    return ...
-
-
-check("best_sigma", my_best_sigma)
-
-# %% [markdown]
+# %% [markdown] tags=["slide"]
 r"""
-We can also find it with no algebra, by trying every whole number of grams.
-"""
+### The MSE estimates the noise
 
-# %% tags=["slide"]
-most_likely = max(range(100, 900), key=lambda sigma: log_likelihood(theta, sigma, X, y))
-print("most likely σ:", most_likely, "g")
-print(f"root of the MSE: {np.sqrt(2 * cost(theta, X, y)):.0f} g")
-
-# %% [markdown] tags=["same"]
-r"""
 $$
 \hat\sigma^2 = \frac{1}{m} \sum_{i=1}^{m} r_i^2 = \text{MSE}
 $$
 """
 
+# %% tags=["same"]
+most_likely = max(range(100, 900), key=lambda sigma: log_likelihood(theta, sigma, X, y))
+print("most likely σ:", most_likely, "g")
+print(f"root of the MSE: {np.sqrt(2 * cost(theta, X, y)):.0f} g")
+
 # %% [markdown]
 r"""
-Multiplying the equation by $\sigma^3/m$ gives just that. So the MSE is more than a score: it estimates the variance of the noise. A typical penguin
-is about 393 g from the line.
+Trying every whole number of grams gives the same answer as the algebra. So the MSE is more than a score: it estimates the variance of the noise. A typical penguin
+is about 393 g from the line. That is more than the plain average miss in lesson 0, because squaring gives large misses more weight.
 """
 
 # %% [markdown] tags=["slide"]
@@ -426,7 +419,25 @@ With Laplace noise, maximum likelihood minimises the **mean absolute error**, or
 
 # %% [markdown]
 r"""
-So lesson 1's other honest score is right too, for a different kind of noise. The difference shows when there is an **outlier**, a sample far from the
+So lesson 1's other honest score is right too, for a different kind of noise.
+
+### Exercise: the most likely width
+
+Do for $b$ what we did for $\sigma$: on paper, differentiate this $\ell$ with respect to $b$, set the result to zero, and solve. Then return that $b$, for the line
+`theta` that you are given, which need not be the best line. `X` has its column of ones.
+"""
+
+
+# %%
+def my_best_width(theta: Vector, X: Matrix, y: Vector) -> float:
+    return ...
+
+
+check("best_width", my_best_width)
+
+# %% [markdown]
+r"""
+The two costs part ways when there is an **outlier**, a sample far from the
 pattern of the rest. We add one to a few of our penguins.
 """
 
@@ -434,7 +445,7 @@ pattern of the rest. We add one to a few of our penguins.
 r"""
 ### One typing error
 
-**Predict:** as the error grows, which line follows it? Does either ever stop following?
+**Predict:** as the error grows from 8 kg to 12 kg, how far does each line move?
 """
 
 # %% tags=["same"]

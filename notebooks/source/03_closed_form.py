@@ -45,7 +45,9 @@ $$
 
 # %% [markdown]
 r"""
-Both come from the chain rule. The derivative of $\tfrac12 r_i^2$ is $r_i$ times the derivative of $r_i$: there goes the ½. And $r_i$ changes at the rate
+With one feature, $x^{(i)}$ is a plain number: the flipper length of penguin $i$.
+
+Both derivatives come from the chain rule. The derivative of $\tfrac12 r_i^2$ is $r_i$ times the derivative of $r_i$: there goes the ½. And $r_i$ changes at the rate
 $-1$ with $\theta_0$, and at the rate $-x^{(i)}$ with $\theta_1$. Since $J$ is convex, a flat point must be a lowest point.
 
 **The first equation** says that the residuals average to zero. Write $\bar x$ and $\bar y$ for the means. Averaging $r_i$ gives
@@ -302,7 +304,7 @@ print("columns:", X_twice.shape[1], " rank:", np.linalg.matrix_rank(X_twice))
 
 # %% [markdown]
 r"""
-Only the *sum* of the two slopes matters, so the bowl has become a trough with a level floor. The **rank** of a matrix counts its columns that are not combinations of the others.
+Only the *sum* of the two slopes matters, so the bowl has become a trough with a level floor. Remove, one at a time, any column that is a combination of those that remain. The columns left are **linearly independent**, and their number is the **rank**.
 When the rank is below the number of columns, $X^\top X$ has no inverse, and is called **singular**. `solve` then either raises an error or, thanks to round-off, returns arbitrary numbers.
 
 The projection of $y$ is still unique; there are just many ways to write it. The **pseudo-inverse**, `pinv`, picks the shortest of the best $\theta$, which here shares the slope equally.
@@ -323,7 +325,7 @@ In the next figure the truth is $y = x_1 + x_2 + \text{noise}$. We draw the nois
 r"""
 ### From bowl to trough
 
-**Predict:** as the features grow alike, in which direction do the fits scatter? Slide from 0 to the end.
+**Predict:** what shape will the cloud of fits have at correlation 0? And at the far right?
 """
 
 # %% tags=["same"]
@@ -331,7 +333,7 @@ explore(figures.collinearity(normal_equation))
 
 # %% [markdown]
 r"""
-They scatter along the trough, where $\theta_1$ rises as $\theta_2$ falls. The data can tell how much the two features do together, but not which deserves the credit. The sum stays well
+At 0 the bowl is round, and the fits form a tight ball. As the features grow alike, the fits scatter along the trough, where $\theta_1$ rises as $\theta_2$ falls. The data can tell how much the two features do together, but not which deserves the credit. The sum stays well
 determined, so predictions for similar samples stay good. It is the *coefficients* that cannot be trusted.
 
 This happens in real data. Longley's table predicts employment in the United States from six economic series, over 16 years. Prices, output, population and the year all rose together.
@@ -351,7 +353,7 @@ for year in [1948, 1950]:
 r"""
 Leave out one year, and higher prices go with more jobs. Leave out another, and they go with fewer. Lesson 9 has a remedy.
 
-That cell used `lstsq`, NumPy's least-squares solver, and not our own function. Here is why.
+That cell used `lstsq`, NumPy's least-squares solver, which is a safer choice than our own function. To see why, we go back to the penguins' $X$.
 """
 
 # %% [markdown] tags=["slide"]
@@ -370,10 +372,10 @@ print(f"XᵀX: {np.linalg.cond(X.T @ X):.1e}")
 # %% [markdown]
 r"""
 A matrix stretches some directions more than others, and the condition number is the largest stretch over the smallest. It is large when columns are nearly collinear, or of very different
-sizes. $X^\top X$ applies each stretch twice, so the ratio is squared.
+sizes. $X^\top X$ applies each stretch twice, so the ratio is squared: if $X$ stretches one axis by 100 and the other by 1, then $X^\top X$ stretches them by 10,000 and 1.
 
-We can avoid forming it. Any $X$ with independent columns can be written $X = QR$. The columns of $Q$ span the same space, but are perpendicular and of length 1, so $Q^\top Q = I$, the identity
-matrix. $R$ is square and has an inverse. Put this in the normal equation:
+We can avoid forming it. Any $X$ with linearly independent columns can be written $X = QR$. The columns of $Q$ span the same space, but are perpendicular and of length 1, so $Q^\top Q = I$, the identity
+matrix, which has ones on its diagonal and changes nothing. $R$ is square and has an inverse. Transposing a product reverses its order, so $X^\top = R^\top Q^\top$. Put this in the normal equation:
 
 $$
 R^\top Q^\top Q R \, \theta = R^\top Q^\top y
@@ -408,7 +410,7 @@ figures.digits(solvers)
 # %% [markdown]
 r"""
 The exact heights depend on your processor, but the gap does not. `inv` and `solve` both start from $X^\top X$, and lose about two digits for every factor of ten. QR loses about one, and so does
-`lstsq`, which uses a related factorisation and copes with duplicate columns too.
+`lstsq`, which uses a related factorisation and copes with duplicate columns too. With large residuals the problem itself is more sensitive, and the gap narrows.
 
 So derive with the normal equation, and compute with `lstsq`.
 """

@@ -75,10 +75,10 @@ check("gradient", my_gradient)
 r"""
 ### Test every gradient
 
-Nudge one parameter each way by a tiny $\delta$, and see how the cost changes. This is a **finite difference**.
+Nudge one parameter each way by a tiny amount $\eta$ (eta), and see how the cost changes. This is a **finite difference**.
 
 $$
-\frac{\partial J}{\partial \theta_j} \approx \frac{J(\theta + \delta e_j) - J(\theta - \delta e_j)}{2\delta}
+\frac{\partial J}{\partial \theta_j} \approx \frac{J(\theta + \eta e_j) - J(\theta - \eta e_j)}{2\eta}
 $$
 
 Here $e_j$ has a 1 in place $j$, and zeros elsewhere.
@@ -147,7 +147,7 @@ That is the answer we were looking for, found without solving anything.
 r"""
 ### Step by step
 
-**Predict:** does the path run straight to the star? Do its steps all have one length? Slide from step 0.
+**Predict:** where does the path go from here, and how many more steps will it need? Then replay it from step 0.
 """
 
 # %% tags=["same"]
@@ -155,7 +155,7 @@ explore(figures.step_by_step(X, y, gradient_descent))
 
 # %% [markdown]
 r"""
-Neither. Each step leaves its contour at a right angle, and that is not the direction of the star. So the path first drops to the floor of the valley, then turns and follows it. On the left you can see the price:
+It creeps along the valley, for dozens of steps. Along a contour $J$ does not change, so the gradient is at right angles to it, and that is not the direction of the star. So the path first drops to the floor of the valley, then turns and follows it. On the left you can see the price:
 the line first becomes much too steep, and only then slowly lifts and flattens.
 
 The steps shrink although $\alpha$ is fixed, because the gradient shrinks as the ground levels out.
@@ -189,7 +189,7 @@ figures.four_histories(X, y, gradient_descent, rates)
 r"""
 - **Slow.** The cost is still falling when the run ends. Raise $\alpha$, or run longer.
 - **Good.** It falls quickly, then lies flat.
-- **Zigzag.** Each step overshoots the valley and lands on the far wall, only a little lower. The history is smooth, and looks much like the slow one. To tell them apart, halve $\alpha$: a zigzagging run gets *faster*.
+- **Zigzag.** Each step overshoots the valley and lands on the far wall, only a little lower. The history is smooth, and looks much like the slow one. To tell them apart, halve $\alpha$: this close to the cliff, the run gets *faster*. A mild zigzag does no harm.
 - **Diverging.** Each step overshoots by more than the last. The cost may dip at first, and then it grows until it overflows. Lower $\alpha$.
 
 Between 0.54 and 0.57 lies a cliff. We can find exactly where.
@@ -223,7 +223,7 @@ $$
 \qquad H = \frac{X^\top X}{m}
 $$
 
-$H$ is the **Hessian**, the matrix of second derivatives of $J$. It plays the part of $\mu$.
+Differentiate entry $j$ of this gradient by $\theta_k$, and you get $H_{jk}$. So $H$ is the matrix of second derivatives of $J$, called the **Hessian**. It plays the part of $\mu$.
 
 A matrix usually turns a vector as well as stretching it. But there are special directions $v$ that it only stretches: $Hv = \mu v$. They are its **eigenvectors**, and each stretch $\mu$ is an **eigenvalue**. A symmetric
 matrix such as $H$ has a full set of them, at right angles to each other. You have seen ours: they are the axes of the elliptical contours, one along the valley and one across it.
@@ -282,7 +282,8 @@ explore(figures.learning_rate(X, y, gradient_descent))
 r"""
 The zigzag begins at 0.28, just past $1/3.618$, where the factor across the valley turns negative. At 0.55 the run still converges, and at 0.56 it diverges, as $2/3.618$ says it must.
 
-Now look at the other factor, along the valley. Even at the edge of the cliff it is about 0.7. The steep direction limits $\alpha$, and the flat direction then sets the pace.
+Now look at the other factor, along the valley. No safe $\alpha$ gets it below 0.7. The best compromise makes the two factors equal in size, at $\alpha = 2/(\mu_{\min} + \mu_{\max})$, here 0.48.
+The steep direction limits $\alpha$, and the flat one then holds us back.
 """
 
 # %% [markdown] tags=["slide"]
@@ -293,8 +294,8 @@ $$
 \kappa = \frac{\mu_{\max}}{\mu_{\min}}
 $$
 
-With $\alpha = 1/\mu_{\max}$, the flattest direction shrinks by $1 - 1/\kappa$ in each step.
-So the number of steps grows in proportion to $\kappa$ (kappa).
+With $\alpha = 1/\mu_{\max}$, each step multiplies the distance along the flattest direction by $1 - 1/\kappa$.
+After $\kappa$ (kappa) steps, about a third of it is left. So the steps needed grow in proportion to $\kappa$.
 """
 
 # %% [markdown]
@@ -327,7 +328,8 @@ explore(figures.scaling(flipper, y, gradient_descent))
 r"""
 Look at the raw run first. Its cost history goes flat, and yet the line is plainly wrong. *A flat history does not prove that you have arrived.*
 
-Subtracting the mean turns the valley to lie along an axis. Dividing by the standard deviation then makes it round, and descent arrives in a single step. Divide by too much, and it stretches the other way.
+It takes both settings. Subtract the mean alone, and $\kappa$ falls to 197, but now the intercept is the flat direction, and it crawls. Divide by the standard deviation as well, and the bowl is round: descent arrives in a single step.
+From there, subtract less and the valley tilts. Divide by more, and it stretches the other way.
 """
 
 # %% [markdown] tags=["slide"]
@@ -417,7 +419,7 @@ r"""
 ## The whole job, from a file
 
 Let us put it together on fresh data: a text file with two columns, bill length and mass, separated by tabs. We standardise, descend, and convert the line back to the file's units. Since
-$\theta_0 + \theta_1 (x - \bar x)/s$ is a line in $x$, where $s$ is the standard deviation, its slope is $\theta_1/s$ and its intercept is $\theta_0 - \theta_1 \bar x/s$.
+$\theta_0 + \theta_1 (x - \bar x)/\text{sd}$ is a line in $x$, where sd is the standard deviation, its slope is $\theta_1/\text{sd}$, and its intercept is $\theta_0$ minus that slope times $\bar x$.
 """
 
 # %% tags=["show"]

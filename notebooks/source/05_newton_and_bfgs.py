@@ -79,6 +79,8 @@ $$
 
 # %% [markdown]
 r"""
+Why $g + Hd$? Written out, the last term is $\tfrac12 \sum_j \sum_k H_{jk} d_j d_k$. Each $d_j$ appears once as the first factor and once as the second, and $H$ is symmetric, so the derivative by $d_j$ is entry $j$ of $Hd$.
+
 Entry $(j, k)$ of $H$ is $f$ differentiated by $\theta_j$ and then by $\theta_k$. So $Hd$ says how much the gradient changes over a step $d$, and Newton picks the step that cancels the gradient. In the language of lesson 4, each eigenvector gets its own
 perfect learning rate, $1/\mu$.
 
@@ -121,6 +123,8 @@ To see Newton work for its living, we need a cost that is not quadratic.
 r"""
 ## A cost that forgives outliers
 
+We want a smooth loss that is like $u^2/2$ for a small error $u$, and like $\lvert u \rvert$ for a large one:
+
 $$
 \log\cosh u = \log \frac{e^u + e^{-u}}{2}
 $$
@@ -131,7 +135,7 @@ figures.losses()
 
 # %% [markdown]
 r"""
-In lesson 2, absolute errors resisted an outlier. But $\lvert u \rvert$ has a corner, and no curvature for Newton to use. The **log-cosh** loss is a smooth blend: like $u^2/2$ near zero, and like $\lvert u \rvert$ far away.
+In lesson 2, absolute errors resisted an outlier. But $\lvert u \rvert$ has a corner, and no curvature for Newton to use. The **log-cosh** loss rounds the corner off.
 
 ### Exercise: log-cosh that cannot overflow
 
@@ -161,7 +165,7 @@ $$
 
 # %% [markdown]
 r"""
-The derivative of $\log\cosh u$ is $\tanh u$, an S-shaped curve that runs from $-1$ to $1$. The derivative of that is $1 - \tanh^2 u$. Each time, the chain rule brings out a factor $x^{(i)}/\delta$. The product $a b^\top$ of two vectors is their
+The $\delta^2$ in front makes $f$ match $J$ when the errors are small. The derivative of $\log\cosh u$ is $\tanh u = (e^u - e^{-u})/(e^u + e^{-u})$, an S-shaped curve that runs from $-1$ to $1$. The derivative of that is $1 - \tanh^2 u$. Each time, the chain rule brings out a factor $x^{(i)}/\delta$. The product $a b^\top$ of two vectors is their
 **outer product**: the matrix whose entry $(j, k)$ is $a_j b_k$.
 
 Compare these with $J$. There, a sample pulls with its whole error. Here it pulls with $\delta \tanh u_i$, which is the error while that is small, and never more than $\delta$. And a sample that is far from the line adds almost no curvature.
@@ -184,7 +188,7 @@ Start with one parameter, so that we can draw everything: a model with only an i
 r"""
 ### Newton, step by step
 
-Take the four steps from 3.2 kg. **Predict:** what happens from 2.5 kg, where the cost is nearly straight?
+Take the four steps from 3.2 kg. **Predict:** what happens from 2.8 kg, where the cost is nearly straight?
 """
 
 # %% tags=["same"]
@@ -192,10 +196,10 @@ explore(figures.parabolas(y, delta=0.5))
 
 # %% [markdown]
 r"""
-Near the minimum, the parabola is an excellent fit, and the number of correct digits roughly doubles with each step. From 2.5 kg there is almost no curvature, so the parabola is very wide and its bottom is far away. Newton leaps over the minimum,
+Near the minimum, the parabola is an excellent fit, and the number of correct digits roughly doubles with each step. From 2.8 kg there is little curvature, so the parabola is very wide and its bottom is far away. Newton leaps over the minimum,
 lands higher than it began, and the next leap is worse.
 
-The direction was right. Only the length was wrong. Now switch the line search to *backtracking*, and try again.
+The direction was right. Only the length was wrong. Now switch the last control to *backtracking*, which shortens a step that does not pay, and try again.
 """
 
 # %% [markdown] tags=["slide"]
@@ -212,6 +216,8 @@ $$
 
 # %% [markdown]
 r"""
+The promise is negative because $g^\top d = -g^\top H^{-1} g$, and every curvature of a bowl is positive. (On a cost that is not convex, Newton's step can point uphill. And very far from the minimum, log-cosh's curvature rounds to zero, so there is no Newton step to shorten.)
+
 Choosing how far to go along a direction is a **line search**. This one always ends, because over a short enough step the slope's promise comes true. Why not accept any drop at all? Because a run could then bounce from wall to wall, gaining next
 to nothing each time. And near the minimum $t = 1$ passes at once, so we keep Newton's speed.
 
@@ -231,8 +237,10 @@ Here is the line search, and then Newton's method around it. The loop is that of
 """
 
 # %% tags=["show", "slide"]
+from linreg_helpers.optimize import backtracking
+
 # %% tags=["show", "slide"]
-from linreg_helpers.optimize import backtracking, newton
+from linreg_helpers.optimize import newton
 
 # %% [markdown]
 r"""
@@ -280,7 +288,7 @@ Then $c \approx Hs$. So a good estimate $B$ of $H^{-1}$ should meet the **secant
 
 # %% [markdown]
 r"""
-In one dimension this is familiar: curvature is the change of slope over the distance moved, $c/s$. On a quadratic, $c = Hs$ holds exactly. (Most books call the gradient change $y$, and write $s^\top y$ where we will write $s^\top c$. Our $y$ is taken.)
+In one dimension this is familiar: curvature is the change of slope over the distance moved, $c/s$. On a quadratic, $c = Hs$ holds exactly. (Most books call the gradient change $y$, and write $s^\top y$ where we will write $s^\top c$. Our $y$ is taken. Nocedal and Wright also swap our letters $B$ and $H$.)
 
 We estimate the *inverse* of $H$ so that the direction, $d = -Bg$, is a product with nothing to solve. We begin with $B = I$, which makes the first direction that of gradient descent. After each step we correct $B$. The new one should map $c$ to $s$,
 stay symmetric like a true Hessian, and otherwise keep what it has learned. We can build it in two moves.
@@ -340,8 +348,10 @@ The condition $s^\top c > 0$ says that the slope rose along the step: the cost c
 """
 
 # %% tags=["show", "slide"]
+from linreg_helpers.optimize import bfgs_update
+
 # %% tags=["show", "slide"]
-from linreg_helpers.optimize import bfgs, bfgs_update
+from linreg_helpers.optimize import bfgs
 
 # %% [markdown]
 r"""
@@ -355,7 +365,8 @@ from linreg_helpers.optimize import exact_line_search
 r"""
 ### BFGS learns the bowl
 
-$B = I$ believes that contours are circles. **Predict:** with two parameters, how many steps until it knows the true shape?
+$B$ stands for $H^{-1}$, so it implies a shape for the contours. At step 0, $B = I$ implies circles.
+**Predict:** how many steps until it knows the true shape?
 """
 
 # %% tags=["same"]
@@ -382,7 +393,7 @@ print(f"SciPy's: {minimize(f, start, jac=grad_f, method='BFGS', tol=1e-7).x}")
 r"""
 ## The race
 
-Descent gets its best fixed learning rate. **Predict:** when κ grows tenfold, what happens to each method's steps?
+Descent gets lesson 4's best learning rate. **Predict:** when κ grows tenfold, what happens to each method's steps?
 """
 
 # %% tags=["same"]
@@ -406,9 +417,10 @@ H, zeros = hessian(Z), np.zeros(11)
 print(f"κ = {np.linalg.cond(H):.0f}, even after standardising")
 
 # %% tags=["slide"]
+best_rate = 2 / np.linalg.eigvalsh(H)[[0, -1]].sum()
 m, size = Z.shape  # size = n + 1 parameters
 runs = {  # each with the rough number of operations in one step
-    "descent": (descend(grad_J, zeros, 1 / np.linalg.eigvalsh(H).max()), m * size),
+    "descent": (descend(grad_J, zeros, best_rate), m * size),
     "Newton": (newton(J, grad_J, lambda theta: H, zeros), m * size**2 + size**3),
     "BFGS, exact": (bfgs(J, grad_J, zeros, exact_line_search(H)), m * size + size**2),
     "BFGS, backtracking": (bfgs(J, grad_J, zeros), m * size + size**2),
@@ -419,7 +431,7 @@ for name, ((path, ending), work) in runs.items():
 
 # %% [markdown]
 r"""
-There are 11 parameters, and exact BFGS took 11 steps. By work, it is level with Newton's single step, and both are hundreds of times cheaper than descent. The counts are rough: they leave out the line search, and they assume that the BFGS update is
+There are 11 parameters, and exact BFGS took 11 steps. Eleven of its steps add up to just the work of Newton's one, and both are hundreds of times cheaper than descent. The counts are rough: they leave out the line search, and they assume that the BFGS update is
 multiplied out into outer products, which takes $n^2$ operations where our readable version takes $n^3$.
 
 BFGS still stores a matrix with $n^2$ entries. **L-BFGS**, the limited-memory version, never forms it. It keeps only the last ten or so pairs $(s, c)$, and works out $Bg$ from those. It is the usual choice for large smooth problems, and
@@ -444,7 +456,7 @@ r"""
 ## Takeaways
 
 - Newton jumps to the bottom of the Taylor model: $Hd = -g$. On $J$, that is the normal equation.
-- Far from the minimum the model can mislead. Backtracking makes the step safe.
+- Far from the minimum the model can mislead. Backtracking reins the step in.
 - BFGS learns $H^{-1}$ from changes in the gradient, through the secant condition.
 - $s^\top c > 0$ keeps its estimate positive definite, so it always heads downhill.
 - Compare optimisers by their total work, not by their steps.

@@ -46,7 +46,7 @@ r"""
 
 # %% [markdown]
 r"""
-A cost is a score for the optimiser, and has to be smooth. A **metric** is a score for people, and has to mean something. You may fit by one and report another.
+A cost is a score for the optimiser, which likes it smooth. A **metric** is a score for people, and has to mean something. You may fit by one and report another.
 
 Nobody can picture a square kilogram, so the MSE makes a poor report. Its root is in kilograms again, and in lesson 2 it turned out to estimate $\sigma$. The MAE is the plainest of all: on average, the model is off by this much.
 
@@ -69,7 +69,7 @@ Ours begin with `as_vectors`, which flattens a column and refuses vectors of dif
 """
 
 # %% tags=["show", "slide"]
-from linreg_helpers.metrics import mae, mse, rmse
+from linreg_helpers.metrics import mse, rmse, mae
 
 # %% tags=["slide"]
 print(f"MSE  {mse(y, predictions):.3f} kg²")
@@ -117,7 +117,7 @@ check("r2", my_r2)
 
 # %% [markdown]
 r"""
-If every true value is the same, the baseline has no error to remove, and $R^2$ is undefined. Our version then follows the usual convention. It tests for that case with `np.ptp`, the largest value minus the smallest, because round-off can leave a variance
+If every true value is the same, the baseline has no error to remove, and $R^2$ is undefined. By convention, our version then returns 1 if the predictions are exact, and 0 otherwise. It tests for that case with `np.ptp`, the largest value minus the smallest, because round-off can leave a variance
 that is tiny but not zero.
 """
 
@@ -150,7 +150,7 @@ explore(figures.outlier_and_metrics(flipper[::24], y[::24], theta))
 
 # %% [markdown]
 r"""
-The MSE grows with the square of the error, and drags $R^2$ down with it. The RMSE soon reflects little but that one penguin. The MAE rises by just a fifteenth of the error. None of them is wrong. If one large miss is a disaster for you,
+The MSE grows with the square of the error. $R^2$ falls too, but levels off, because the outlier spoils the baseline as well. The RMSE soon reflects little but that one penguin. The MAE rises by just a fifteenth of the error. None of them is wrong. If one large miss is a disaster for you,
 you want a metric that shouts about it.
 """
 
@@ -205,7 +205,7 @@ Here is the same procedure on the penguins, for three different shuffles.
 # %% tags=["slide"]
 for seed in range(3):
     order = np.random.RandomState(seed).permutation(len(y))
-    test, train = np.split(order, [85])
+    train, test = np.split(order, [257])
     fitted = X @ fit_line(flipper[train], y[train])
     print(
         f"RMSE: training {rmse(y[train], fitted[train]):.3f}, test {rmse(y[test], fitted[test]):.3f}"
@@ -220,7 +220,7 @@ The two are close, and which is lower depends on the luck of the split. Two para
 r"""
 ### Useless features
 
-**Predict:** can a column of random numbers raise the training R²? Can it lower it?
+Each step adds a column of random numbers. **Predict:** can any one of them lower the training R²?
 """
 
 # %% tags=["same"]
@@ -228,7 +228,7 @@ explore(figures.useless_features(flipper, y, train[:40], test))
 
 # %% [markdown]
 r"""
-It nearly always raises it, and **can never lower it**. The fit is free to give a new column the weight 0 and do exactly as before. So it uses the column only if that helps, and by chance it always helps a little. With as many parameters as samples, the
+No. **A new feature can never lower the training $R^2$.** The fit is free to give a new column the weight 0 and do exactly as before. So it uses the column only if that helps, and by chance it nearly always helps a little. With as many parameters as samples, the
 training $R^2$ would reach 1.
 
 The test score tells the truth: those chance patterns do not hold for other penguins. This is **overfitting**, the subject of lesson 8.
@@ -306,7 +306,7 @@ That curve becomes costly when we **extrapolate**, which is to predict outside t
 r"""
 ## Beyond the data
 
-**Predict:** a line that fits up to 1980 with an RMSE below 1 ppm. How far off is it in 2001?
+This line fits up to 1980 with an RMSE below 1 ppm. **Predict:** is there any stopping year for which its forecast comes out right?
 """
 
 # %% tags=["same"]
@@ -314,7 +314,7 @@ explore(figures.forecast(*datasets.co2()))
 
 # %% [markdown]
 r"""
-By many times its RMSE. Wherever you stop the fit, the score on the fitted years is excellent, and the later years all lie above the line. A metric describes the region where it was measured, and no other.
+There is none. Wherever you stop the fit, the score on the fitted years is excellent, and the later years all lie above the line. A metric describes the region where it was measured, and no other.
 
 A random split would have hidden this, because each test year would sit between training years. Make the test resemble the real use. If you will predict the future, **split by time**.
 """

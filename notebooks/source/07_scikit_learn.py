@@ -157,7 +157,7 @@ is below `tol` times the largest. But stretch depends on units. Below we fit mas
 r"""
 ### `tol`
 
-**Predict:** should the units of one feature change the predictions? Slide from 0 to 9.
+The same penguins, with bill length in tiny units. **Predict:** as you slide back to 0, does the fit recover gradually, or all at once?
 """
 
 # %% tags=["same"]
@@ -165,7 +165,7 @@ explore(figures.cut_off(features[:, :2], mass, LinearRegression))
 
 # %% [markdown]
 r"""
-They should not: a coefficient can absorb any change of units. And up to six zeros they do not. At seven, the flipper, our best feature, falls below the cut-off and is dropped. $R^2$ falls from 0.76 to 0.35 **with no warning**. The only trace is `rank_`, the number of
+All at once. Units should not matter at all, since a coefficient can absorb them, and up to six zeros they do not. At seven, the flipper, our best feature, falls below the cut-off and is dropped. $R^2$ falls from 0.76 to 0.35 **with no warning**. The only trace is `rank_`, the number of
 directions kept.
 
 Columns that differ this much are common: a country's income beside an interest rate, or $x$ beside $x^5$. Setting `tol=0` is no cure, because then a true duplicate, such as one temperature in both Celsius and Fahrenheit, may be kept, and round-off decides its coefficient.
@@ -364,15 +364,15 @@ How far from the truth should we expect an estimate to be? Let us repeat the lab
 r"""
 ### Noise and sample size
 
-**Predict:** to halve the scatter, how many times as many samples do you need?
+**Predict:** you double the noise. How many times as many samples make up for it?
 """
 
 # %% tags=["same"]
-explore(figures.estimates(truth))
+explore(figures.estimates(n=3))
 
 # %% [markdown]
 r"""
-Four times as many: compare 125 with 500, or 500 with 2000. The scatter is proportional to $\sigma/\sqrt{m}$. It is centred on the truth, so least squares is not biased, and with no noise it vanishes.
+Four times as many: compare σ = 1 and 125 samples with σ = 2 and 500. The scatter is proportional to $\sigma/\sqrt{m}$. It is centred on the truth, so least squares is not biased, and with no noise it vanishes.
 """
 
 # %% [markdown] tags=["slide"]
@@ -402,7 +402,7 @@ r"""
 
 - Every estimator has `fit` and `predict`. It takes features without ones, and keeps what it learns in names that end in `_`.
 - Keep the intercept, unless features and target are both centred.
-- `tol` can silently drop a feature with small units. Scale in a pipeline, and look at `rank_`.
+- `tol` can silently drop a feature that varies a million times less than another. Scale in a pipeline, and look at `rank_`.
 - All optimisers of one convex cost agree. Noise, not the method, keeps them from the truth.
 - Seed a generator in the cell that uses it.
 """

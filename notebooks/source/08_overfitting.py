@@ -99,7 +99,8 @@ explore(figures.degree_and_errors(train, validation, fit_polynomial))
 r"""
 The training error only falls. It must: degree $p + 1$ can copy degree $p$ by giving its last power the weight 0. The validation error falls, stays low from degree 3 for a while, and then soars.
 
-Look at where the training error goes *below* the dotted line. The true curve itself could not expect to do that well. The model has begun to fit the noise, and to reach those points it has to swing between them.
+A training error a little below the dotted line is normal: lesson 2 showed that every fit absorbs some noise. Far below it, the model is chasing the noise, and to reach those points it has to swing between them.
+(At low degrees the training error is the higher of the two. With only 20 samples, that is luck.)
 """
 
 # %% [markdown] tags=["slide"]
@@ -126,8 +127,13 @@ $$
 y - \hat y = (y^* - \bar h) + (\bar h - \hat y) + \varepsilon
 $$
 
-Square this, and average over training sets and new noise. We write that average as $\mathbb{E}$. Besides the three squares, there are products of two different parts. The first part is a fixed number. The other two each average to zero, and are independent, since the new
-noise played no part in the fit. So all those products average to zero, and only the squares remain.
+Call the first two parts $a$ and $b$. The squared miss is then $a^2 + b^2 + \varepsilon^2 + 2ab + 2a\varepsilon + 2b\varepsilon$. Now average over training sets and new noise, an operation that we write $\mathbb{E}$.
+
+- $a$ is a fixed number. $b$ averages to zero, because $\bar h$ is the average of $\hat y$. So $2ab$ averages to zero.
+- The noise averages to zero, so $2a\varepsilon$ does too.
+- The new noise played no part in the fit. Whatever $b$ is, $\varepsilon$ still averages to zero, and so does $2b\varepsilon$.
+
+Only the three squares remain, and the average of $\varepsilon^2$ is $\sigma^2$.
 """
 
 # %% [markdown] tags=["slide"]
@@ -148,7 +154,7 @@ $$
 r"""
 ### Exercise: measure them
 
-Row $k$ of `predictions` holds fit $k$'s predictions at several places, and `truth` holds the true values at those places. Return the pair `(squared_bias, variance)`, each worked out at every place and then averaged over the places. Use plain means throughout.
+Each row of `predictions` holds one fit's predictions at several places, and `truth` holds the true values at those places. Return the pair `(squared_bias, variance)`, each worked out at every place and then averaged over the places. Use plain means throughout.
 """
 
 
@@ -243,28 +249,27 @@ with np.printoptions(precision=2, suppress=True):
 
 # %% [markdown]
 r"""
-Each row is a degree, from 1 to 8, and each column a fold. The folds disagree a good deal, so we must not trust any one of them.
+Each row is a degree, from 1 to 8, and each column a fold. The folds disagree a good deal, so we must not trust any one of them, nor a narrow win on their mean. When degrees are nearly tied, the simpler one is the safer bet.
 
 ### Exercise: choose the degree
 
-Given such a table, return the degree with the lowest mean error.
+Given such a table, return the *lowest* degree whose mean error is at most `margin` above the best mean error. `margin` is in the same units as the errors.
 """
 
 
 # %%
-def my_choose_degree(errors: Matrix) -> int:
+def my_choose_degree(errors: Matrix, margin: float) -> int:
     return ...
 
 
 check("choose_degree", my_choose_degree)
 
 # %%
-for degree, row in enumerate(errors, start=1):
-    print(f"degree {degree}: {row.mean():.2f}")
+print("mean error by degree:", errors.mean(axis=1).round(2))
 
 # %% [markdown]
 r"""
-With no extra data, cross-validation has found the start of the same valley. When two degrees are nearly tied, take the simpler. Then fit it once more, on all the training samples.
+With no extra data, cross-validation has found degree 3, the start of the same valley. The last step is to fit it once more, on all the training samples.
 """
 
 # %% [markdown] tags=["slide"]
@@ -291,7 +296,7 @@ print(
 
 # %% [markdown]
 r"""
-The first score claims that we can predict noise. The features were picked because they matched *all* 100 targets, the held-out ones included. In the pipeline they are picked again within each fold, and the illusion is gone. Put every step that learns from data
+With no `scoring`, `cross_val_score` reports $R^2$. The first score claims that we can predict noise. The features were picked because they matched *all* 100 targets, the held-out ones included. In the pipeline they are picked again within each fold, and the illusion is gone. Put every step that learns from data
 inside the pipeline: scaling, filling gaps, picking features.
 
 Choosing a degree is such a step too. The winner's validation score is a little flattering, since it won partly by luck.
@@ -327,7 +332,7 @@ print(f"degree {chosen}, test RMSE: {rmse(ppm[late], final.predict(t[late])):.1f
 
 # %% [markdown]
 r"""
-That is several times the validation error, and it is the number to report. You may itch to go back and try degree 2. But if the test set helps you choose, it has become a validation set, and you no longer have an honest score.
+That is several times the validation error, and it is the number to report. You may itch to go back and try another degree. But if the test set helps you choose, it has become a validation set, and you no longer have an honest score.
 """
 
 # %% [markdown] tags=["slide"]
@@ -380,7 +385,7 @@ print(f"their average:         {rmse(progress[40:], np.mean(small, axis=0)):.1f}
 
 # %% [markdown]
 r"""
-Both help. We picked those three features because they are known to matter, and without such knowledge the choice would need cross-validation. Averaging needs none. The small models err in different directions, and their errors partly cancel, as in the fan.
+Both help. We picked those three features because they are known to matter, and without such knowledge the choice would need cross-validation. Averaging needs no such knowledge, though the number of features in each small model is still a choice to validate. The small models err in different directions, and their errors partly cancel, as in the fan.
 """
 
 # %% [markdown] tags=["slide"]

@@ -44,7 +44,7 @@ train, validation = (
 r"""
 ## A clue in the weights
 
-The targets all lie between −2 and 2. How large are the weights of the standardised powers?
+The targets all lie between −2 and 2. How large are the **weights**, the parameters other than the intercept, for standardised powers?
 """
 
 # %% tags=["same"]
@@ -79,7 +79,7 @@ Here at last the objective differs from the cost. Two details matter.
 **The features must be standardised.** A weight's size depends on its feature's units. Without standardising, a length in metres would be penalised a million times as hard as the same length in millimetres.
 
 To minimise $J_\lambda$ we need its gradient. The misfit gives $\nabla J$, as before. The derivative of $\lambda\theta_j^2/2m$ is $\lambda\theta_j/m$, for every $j$ but 0. To say that with a matrix, let $D$ be the identity matrix with its first 1 replaced by 0. Then
-$D\theta$ is $\theta$ with its intercept zeroed.
+$D\theta$ is $\theta$ with its intercept zeroed. We write it with $\operatorname{diag}$, which puts the listed numbers on the diagonal and zeros elsewhere.
 """
 
 # %% [markdown] tags=["slide"]
@@ -121,7 +121,7 @@ from linreg_helpers.closed_form import ridge
 r"""
 ### Taming degree 15
 
-**Predict:** what shape does the fit take when λ is huge? Then find the λ with the lowest validation error.
+**Predict:** what shape does the fit take when λ is huge? And when it is tiny?
 """
 
 # %% tags=["same"]
@@ -193,7 +193,7 @@ With two weights, we can draw what the penalty does. All the points on a circle 
 r"""
 ## A budget for the weights
 
-**Predict:** as λ grows from 0, do both weights shrink from the start?
+**Predict:** as λ changes, will the circle and the contour ever cross? Watch the two weights as you slide up from 0.
 """
 
 # %% tags=["same"]
@@ -201,7 +201,7 @@ explore(figures.circle_and_contours(Z, kilograms, ["flipper", "bill"], ridge))
 
 # %% [markdown]
 r"""
-The solution is always where a contour just *touches* a circle. If they crossed, we could slide along the circle to a lower misfit at the same penalty. So ridge is also the best fit within a budget on the size of the weights: it limits the space that we search. A larger $\lambda$
+Never. The solution is always where a contour just *touches* a circle. If they crossed, we could slide along the circle to a lower misfit at the same penalty. So ridge is also the best fit within a budget on the size of the weights: it limits the space that we search. A larger $\lambda$
 is a smaller circle.
 
 And the bill's weight *grows* at first. The two features are correlated, so the cost hardly minds which one carries the weight, while the penalty prefers to share: $0.5^2 + 0.5^2$ is half of $1^2 + 0^2$.
@@ -231,10 +231,10 @@ figures.paths(
 r"""
 `s1` and `s2` are nearly collinear, and start with large weights of opposite signs. Those collapse first, while `bmi` hardly moves. Ridge does not shrink everything alike. Let us see how it decides.
 
-Take centred features $Z$, so that the intercept drops out, and call the weights $w$. The ridge equation is $(Z^\top Z + \lambda I)\, w = Z^\top y$. As in lesson 4, look along one eigenvector of $Z^\top Z$ at a time, where the matrix acts as a plain number. We write that number
-as $d_k^2$, because $d_k$ is how much $Z$ itself stretches that direction. The $d_k$ are the **singular values** of $Z$.
+Take centred features $Z$, and call the vector of weights $w$. Centred columns are perpendicular to the ones, so the first row of the ridge equation says $\theta_0 = \bar y$, and the other rows do not contain $\theta_0$. They are $(Z^\top Z + \lambda I)\, w = Z^\top y$. As in lesson 4, look along one eigenvector of $Z^\top Z$ at a time, where the matrix acts as a plain number. We write that number
+as $d_k^2$, because $d_k$ is how much $Z$ itself stretches that direction: for an eigenvector $v$ of length 1, $\lVert Zv \rVert^2 = v^\top Z^\top Z v = d_k^2$. The $d_k$ are the **singular values** of $Z$.
 
-If $w_k$ and $b_k$ are the parts of $w$ and $Z^\top y$ along that direction, the equation reads $(d_k^2 + \lambda)\, w_k = b_k$. Least squares would give $b_k/d_k^2$. Divide one by the other.
+Here $k$ counts directions, not features. If $w_k$ and $b_k$ are the parts of $w$ and $Z^\top y$ along that direction, the equation reads $(d_k^2 + \lambda)\, w_k = b_k$. Least squares would give $b_k/d_k^2$. Divide one by the other.
 """
 
 # %% [markdown] tags=["slide"]
@@ -248,21 +248,15 @@ $$
 A direction in which the data vary a lot is kept. One in which they hardly vary is removed.
 """
 
-# %% tags=["same"]
-d = np.linalg.svd(Z_patients, compute_uv=False)
-with np.printoptions(precision=2):
-    print("singular values:     ", d.round(1))
-    print("share kept at λ = 40:", d**2 / (d**2 + 40))
-
 # %% [markdown]
 r"""
 The directions with small $d_k$ are the troughs of lesson 3, along which the fits scattered. Ridge shrinks most where the data say least.
 
-Adding up the shares counts how many parameters the model is *really* using. The sum is called the **effective degrees of freedom**. It runs smoothly from $n$ at $\lambda = 0$ down to 0, so it is the fine dial that the degree was not.
+Adding up the shares counts how many parameters the model is *really* using. The sum is called the **effective degrees of freedom**. It runs smoothly from the rank of $Z$, usually $n$, at $\lambda = 0$ down to 0, so it is the fine dial that the degree was not.
 
 ### Exercise: count the parameters
 
-`Z` holds centred features, with no ones. Return the effective degrees of freedom, not counting the intercept.
+`Z` holds centred features, with no ones. Return the effective degrees of freedom, not counting the intercept. `np.linalg.svd` finds singular values.
 """
 
 
@@ -272,6 +266,17 @@ def my_degrees_of_freedom(Z: Matrix, lam: float) -> float:
 
 
 check("degrees_of_freedom", my_degrees_of_freedom)
+
+# %% [markdown]
+r"""
+For the diabetes patients, a penalty of 40 leaves eight of the ten directions almost whole, halves the ninth, and all but removes the last.
+"""
+
+# %% tags=["same"]
+d = np.linalg.svd(Z_patients, compute_uv=False)
+with np.printoptions(precision=2):
+    print("singular values:     ", d.round(1))
+    print("share kept at λ = 40:", d**2 / (d**2 + 40))
 
 # %% [markdown]
 r"""
@@ -308,10 +313,10 @@ $$
 
 # %% [markdown]
 r"""
-Read the bar as "given", and $\propto$ as "is proportional to". The rule says that a $\theta$ is probable if it explains the data *and* was plausible to begin with. It holds because the chance of $\theta$ and the data together can be written in two ways, as
+Read the bar as "given", and $\propto$ as "is proportional to". The rule says that a $\theta$ is probable if it explains the data *and* was plausible to begin with. It holds because the chance of two things together is the chance of one, times the chance of the other given the first. The same goes for densities. So that of $\theta$ and the data together can be written as
 $p(\theta \mid \text{data})\, p(\text{data})$ or as $p(\text{data} \mid \theta)\, p(\theta)$, and $p(\text{data})$ does not depend on $\theta$.
 
-Lesson 2 maximised the likelihood alone. Maximising the posterior gives the **maximum a posteriori**, or MAP, estimate. We take logarithms as before. The prior is a product of bells, one for each weight, so its logarithm is a sum of squares too. We hold no belief about the intercept.
+Lesson 2 maximised the likelihood alone. Maximising the posterior gives the **maximum a posteriori**, or MAP, estimate. We take logarithms as before. The prior is a product of bells, one for each weight, and the logarithm of each is $-\theta_j^2/2\tau^2$ plus a constant. We hold no belief about the intercept.
 """
 
 # %% [markdown] tags=["slide"]
@@ -346,7 +351,7 @@ explore(figures.prior(train, ridge))
 
 # %% [markdown]
 r"""
-Curves that leave the page almost vertically. Having "no opinion" about the weights is a strong opinion about the curves, and a silly one. With a tiny $\tau$ the prior expects flat lines, and 20 samples cannot talk it round. The fit is good when the prior's curves are roughly on the scale of the data.
+Curves that leave the page almost vertically. Having "no opinion" about the weights is a strong opinion about the curves, and a silly one. With a tiny $\tau$ the prior expects flat lines, and 20 samples cannot talk it round. In between, the fit is good over a wide range, from about $\tau = 0.3$ to 10. A prior need not be exact. It only has to rule out the absurd.
 
 We seldom know $\tau$, so in practice the data choose $\lambda$.
 """
@@ -368,8 +373,8 @@ $\hat y_{(-i)}$ is the prediction for sample $i$ by the model fitted without it.
 r"""
 $P$ is lesson 3's hat matrix, now with the ridge in it, so $\hat y = Py$. Its diagonal entry $P_{ii}$ is the **leverage** of sample $i$: how far its own prediction moves when its target moves by 1.
 
-Here is why the shortcut works. Fit without sample $i$. Now put the sample back, but with its target replaced by $\hat y_{(-i)}$, so that it lies exactly on that fit. It adds no misfit, so the fit stays the best one. We have found a *full* data set whose prediction at $i$ is
-$\hat y_{(-i)}$, and it differs from the real one in a single target. By the meaning of leverage,
+Here is why the shortcut works. Fit without sample $i$. Now put the sample back, but with its target replaced by $\hat y_{(-i)}$, so that it lies exactly on that fit. It adds no misfit to that fit, and can only add some to any other, so that fit stays the best. We have found a *full* data set whose prediction at $i$ is
+$\hat y_{(-i)}$, and it differs from the real one in a single target. Since $\hat y = Py$, and $P$ does not depend on $y$, changing that target changes $\hat y_i$ by $P_{ii}$ times as much:
 
 $$
 \hat y_i - \hat y_{(-i)} = P_{ii}\, (y_i - \hat y_{(-i)})
@@ -396,9 +401,10 @@ Let us test it against 40 real refits, on 40 patients. The package's `ridge_loo`
 """
 
 # %% tags=["show", "slide"]
+from linreg_helpers.exercises.regularisation import loo_shortcut
+
 # %% tags=["slide"]
 from linreg_helpers.closed_form import ridge_loo
-from linreg_helpers.exercises.regularisation import loo_shortcut
 
 Z_few, Z_rest = standardize(patients[:40], patients[40:])
 X_few, y_few = design_matrix(Z_few), progress[:40]

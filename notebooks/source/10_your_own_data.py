@@ -121,7 +121,7 @@ A random split assumes that the rows are independent. If several rows describe t
 
 ## 4. Look
 
-A **pair plot** draws every pair of columns against each other. We take the target and the three numeric features that are most correlated with it.
+A **pair plot** draws every pair of columns against each other. We take the target and up to three numeric features, those most correlated with it. Categories are not drawn here.
 """
 
 # %%
@@ -209,7 +209,7 @@ for name, model in models.items():
 
 # %% [markdown]
 r"""
-"Give or take" is the standard deviation over the folds. First see whether either model clearly beats the baseline. Then compare the two. With many rows and few features they will be nearly tied, and ridge pulls ahead when rows are scarce or features collinear. (For rows in time order, each fold is predicted from
+"Give or take" is the standard deviation over the folds. First see whether either model clearly beats the baseline. Then compare the two. With many rows and few features they will be nearly tied, and ridge may pull ahead when rows are scarce or features collinear. (For rows in time order, each fold is predicted from
 earlier rows only.)
 
 Ridge had its λ tuned on these same rows, so we ask it to win by at least 1%. Then we refit on all the training rows, and open the test set.
@@ -254,7 +254,7 @@ r"""
 
 We would like to collect the data again many times, and watch each coefficient vary.
 
-The **bootstrap** fakes that. Draw $m$ rows from our own $m$ rows, *with replacement*, and refit. Repeat. The middle 95% of the results is an interval.
+The **bootstrap** fakes that. Draw $m$ rows from our own $m$ rows, *with replacement*, and refit. Repeat. The middle 95% of the results is an **interval** of plausible values for each coefficient.
 """
 
 # %% tags=["same"]
@@ -276,7 +276,14 @@ findings.readable(coefficients.head(10))
 
 # %% [markdown]
 r"""
-Read a row like this: *between two rows that are alike in every other feature*, this change goes with that much more of the target. The sign is "clear" when the interval excludes 0. If ridge won, the coefficients and their intervals are pulled toward 0. And the bootstrap, too, takes the rows to be independent, so in a
+Read a row like this: *between two rows that are alike in every other feature*, this change goes with that much more of the target. The last column says how far to trust its sign:
+
+- **clear**: the interval excludes 0. About one useless feature in twenty will look clear by chance.
+- **unclear**: the interval includes 0.
+- **too few rows**: fewer than five training rows have this level.
+- **redundant**: the column is a combination of others, or columns outnumber rows. The predictions hold, but the split between such columns is arbitrary.
+
+If ridge won, the coefficients and their intervals are pulled toward 0. And the bootstrap, too, takes the rows to be independent, so in a
 time series its intervals are too narrow.
 
 Coefficients in different units cannot be compared, so the figure shows the effect of a typical change: one standard deviation of a number, or one level against the reference.
@@ -302,7 +309,8 @@ A regression says what goes with what, in rows gathered as these were. To learn 
 
 ## 9. Predict
 
-`forecaster` starts from a real training row near the centre of the data. Put your own values in `changes`, such as `{"flipper_length_mm": 250}`.
+`forecaster` starts from a real training row, the one whose combination of values is the least unusual. Put your own values in `changes`, as `{"column name": value}`.
+The test RMSE beside the prediction is a typical miss, not a bound.
 """
 
 # %%
@@ -311,9 +319,7 @@ changes = {}
 
 prediction, warning = forecaster.predict(changes)
 print(forecaster.typical | changes)
-print(
-    f"Predicted {target}: {number(prediction)}, give or take {number(error)}.", warning
-)
+print(f"Predicted {target}: {number(prediction)}. Test RMSE: {number(error)}.", warning)
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -327,8 +333,9 @@ explore(figures.what_if(forecaster, train, y_train, coefficients["column"]))
 
 # %% [markdown]
 r"""
-It can, whenever features are related. Tall people exist, and light people exist, but someone who is very tall *and* very light may be unlike anyone in the data. So the forecaster warns in two cases: when a value is outside its training range, and when the combination is farther from the centre of the data than any
-training row is. The model returns a number either way. Only the warning tells you that no data stand behind it.
+It can, whenever features are related. Tall people exist, and light people exist, but someone who is very tall *and* very light may be unlike anyone in the data. So the forecaster warns when a value is outside its training range, when two levels never occurred together, and when the row has more leverage (lesson 9) than any training row.
+
+The model returns a number either way. A warning means that no data stand behind it. The lack of a warning does not prove that some do, so look at the panels too.
 
 ## Check your understanding
 """

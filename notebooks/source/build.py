@@ -27,6 +27,17 @@ KERNEL = {
 }
 
 
+# Read by jupyterlab-deck, and applied only while it presents.
+PRESENTING = {
+    "--jp-content-font-size1": "20px",
+    "--jp-code-font-size": "17px",
+    "--jp-widgets-font-size": "16px",
+    "& .jp-RenderedHTMLCommon table": {"font-size": "inherit"},
+    # JupyterLab's room to scroll past the end lets a slide scroll out of sight.
+    "& .jp-WindowedPanel-outer::after": {"display": "none"},
+}
+
+
 def notebook_path(source: Path) -> Path:
     return source.parent.parent / f"{source.stem}.ipynb"
 
@@ -85,6 +96,9 @@ def convert(source: Path) -> NotebookNode:
     metadata = {
         "kernelspec": KERNEL,
         "language_info": {"name": "python"},
+        "@deathbeds/jupyterlab-fonts": {
+            "styles": {":root": {"body[data-jp-deck-mode='presenting'] &": PRESENTING}}
+        },
         "linreg": {"drawing": drawing_digest(source)},
     }
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
