@@ -11,7 +11,7 @@ dependencies:
   - ipywidgets>=8.1
   - matplotlib-base>=3.10
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=3.0
   - pillow>=10
   - scikit-learn>=1.9
   - scipy>=1.13

@@ -178,8 +178,11 @@ def partly_right(trial: Trial) -> str | None:
     pairs = [
         (trial.got[index][0], trial.expected[index][0]) for index in trial.failures
     ]
-    if len(trial.got[0]) > 1 or any(
-        got.ndim == 0 or got.shape[-1] < 2 for got, _ in pairs
+    # On extreme cases alone, which entries go wrong is an accident of the input.
+    if (
+        1 not in trial.failures
+        or len(trial.got[0]) > 1
+        or any(got.ndim == 0 or got.shape[-1] < 2 for got, _ in pairs)
     ):
         return None
     unit = "entry" if pairs[0][0].ndim == 1 else "column"

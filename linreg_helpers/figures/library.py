@@ -99,9 +99,9 @@ def estimates(n: int) -> Scene:
     parts.frame(
         right,
         "samples m",
-        (20, 2200),
+        (20, 2800),
         "typical error",
-        (0, 1.5),
+        (-0.05, 1.5),
         log="x",
         xticks=[30, 100, 300, 1000],
     )

@@ -60,6 +60,8 @@ def pairs(grid: sns.PairGrid) -> Picture:
     """Tidy a seaborn pair plot, and give it a description."""
     plt.close(grid.figure)
     for axes in grid.figure.axes:
+        axes.locator_params(nbins=3)
+        axes.ticklabel_format(scilimits=(-3, 5))
         axes.set_xlabel(_wrapped(axes.get_xlabel()), fontsize=12)
         axes.set_ylabel(
             _wrapped(axes.get_ylabel()),

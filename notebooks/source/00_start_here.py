@@ -6,7 +6,7 @@ How heavy is a penguin? You cannot tell without scales, but its flipper gives a 
 Click the cell below, press **Shift + Enter**, and drag the slider until the line fits.
 """
 
-# %% tags=["same"]
+# %% tags=["slide"] heading="Drag until the line fits"
 from linreg_helpers import datasets
 from linreg_helpers.figures import linear_model as figures
 from linreg_helpers.figures.style import use_course_style

@@ -156,7 +156,7 @@ when the penguin lies above the line.
 Here are our versions of the two functions. We use them from now on, so nothing later depends on your answers.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Predictions, in code"
 from linreg_helpers.model import design_matrix, predict
 
 # %% tags=["same"]
@@ -257,7 +257,7 @@ many use them interchangeably. When you read elsewhere, check whether a formula 
 Here is the cost in code.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The cost, in code"
 from linreg_helpers.model import cost
 
 # %% tags=["same"]
@@ -343,7 +343,7 @@ The real trouble is the count. With $k$ values for each of $n + 1$ parameters, t
 we want 100 values for each, and can score a billion lines a second.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Why a grid cannot scale"
 for n in [3, 5, 8, 10]:
     seconds = 100 ** (n + 1) / 1e9
     print(f"n = {n:>2}: {seconds:,.1f} seconds, or {seconds / 3.15e7:,.0f} years")
@@ -356,7 +356,7 @@ is a bowl. Lessons 3 to 5 do.
 For two parameters, though, it is enough to answer our question.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Our question, answered"
 candidates = [np.array([a, b]) for a in range(4000, 4300, 5) for b in range(30, 70)]
 best = min(candidates, key=lambda theta: cost(theta, X, y))
 new_penguin = design_matrix(np.array([210 - 200]))

@@ -212,7 +212,7 @@ It looks ready to code, so let us try it on 500 draws of noise, about as large a
 source of random numbers that gives the same ones on every run.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The product underflows"
 from linreg_helpers.model import gaussian_density
 
 # %% tags=["same"]
@@ -287,7 +287,7 @@ That answers our question. The square in the cost is the square in the bell's ex
 the same weight in that sum because they all share one $\sigma$. Fitting by this cost is called **least squares**.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The log-likelihood, in code"
 from linreg_helpers.model import log_likelihood
 
 # %% tags=["same"]

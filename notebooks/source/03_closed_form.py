@@ -102,7 +102,7 @@ r"""
 Here is ours. A formula needs no hint about where to look, so we can give it the flipper lengths as they were measured.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The best line, in code"
 from linreg_helpers.closed_form import fit_line
 
 # %% tags=["same"]
@@ -179,7 +179,7 @@ r"""
 The same line of code now fits one feature or three: flipper length, bill length and bill depth.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The normal equation, in code"
 from linreg_helpers.closed_form import normal_equation
 
 # %% tags=["same"]
@@ -339,7 +339,7 @@ determined, so predictions for similar samples stay good. It is the *coefficient
 This happens in real data. Longley's table predicts employment in the United States from six economic series, over 16 years. Prices, output, population and the year all rose together.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Longley's collinear economy"
 economy, employed = datasets.longley()
 X_longley = design_matrix(economy)
 prices, output, years = economy[:, 0], economy[:, 1], economy[:, 5]
@@ -386,7 +386,7 @@ $$
 The last step cancels $R^\top$. And $R$ has the condition number of $X$ itself, not its square.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="QR, in code"
 from linreg_helpers.closed_form import qr_solve
 
 # %% tags=["same"]

@@ -90,7 +90,7 @@ A wrong gradient often still leads roughly downhill, so the bug can hide for a l
 them an independent check.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Formula against finite differences"
 from linreg_helpers.model import gradient
 from linreg_helpers.optimize import numerical_gradient
 
@@ -131,7 +131,7 @@ r"""
 **Gradient descent** is that step in a loop. We keep every $\theta$ along the way, so that we can look at the path.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Gradient descent, in code"
 from linreg_helpers.optimize import gradient_descent
 
 # %% tags=["same"]
@@ -181,7 +181,7 @@ r"""
 Draw this plot every time you run an optimiser. The logarithmic axis keeps the late, small improvements visible. There are four shapes to know.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Four histories to know"
 rates = {"slow": 0.02, "good": 0.3, "zigzag": 0.54, "diverging": 0.57}
 figures.four_histories(X, y, gradient_descent, rates)
 
@@ -262,7 +262,7 @@ r"""
 Here are the curvatures of the penguins' bowl.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The curvatures of our bowl"
 from linreg_helpers.model import hessian
 
 # %% tags=["same"]
@@ -398,7 +398,7 @@ A sounder rule looks at the gradient, which does not depend on $\alpha$ and is z
 from the bottom, which is one more reason to standardise.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Three endings"
 from linreg_helpers.optimize import status
 
 # %% [markdown]
@@ -406,10 +406,10 @@ r"""
 This version takes the gradient as a function, `grad_f`, so it can descend any cost. We will need that in the next lesson.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Descent that knows when to stop"
 from linreg_helpers.optimize import descend
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="All three endings"
 for rate in [1e-9, 0.3, 0.6]:
     path, ending = descend(lambda theta: gradient(theta, X, y), np.zeros(2), rate)
     print(f"α = {rate}: {ending} after {len(path) - 1:,} steps")
@@ -425,7 +425,7 @@ $\theta_0 + \theta_1 (x - \bar x)/\text{sd}$ is a line in $x$, where sd is the s
 # %% tags=["show"]
 from linreg_helpers.model import standardize
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The whole job, from a file"
 bill, grams = np.loadtxt(
     datasets.BILL_AND_MASS_FILE, delimiter="\t", encoding="utf-8"
 ).T
@@ -449,7 +449,7 @@ library = LinearRegression().fit(bill.reshape(-1, 1), grams)
 theirs = np.append(library.intercept_, library.coef_)
 print("scikit-learn:", theirs.round(2))
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Two routes, one line"
 figures.two_lines(bill, grams, ours, theirs)
 
 # %% [markdown] tags=["slide"]

@@ -236,10 +236,10 @@ r"""
 Here is the line search, and then Newton's method around it. The loop is that of `descend` in lesson 4, with the same `status`. Only the step is new.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Backtracking, in code"
 from linreg_helpers.optimize import backtracking
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Newton's method, in code"
 from linreg_helpers.optimize import newton
 
 # %% [markdown]
@@ -247,7 +247,7 @@ r"""
 Now for a real job. Someone types the masses of the three longest-flippered penguins with the decimal point in the wrong place. `partial` fills in some of a function's arguments, and leaves a function of $\theta$ alone.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Three typing errors"
 y_typed = y.copy()
 y_typed[np.argsort(flipper, kind="stable")[-3:]] *= 10
 
@@ -347,10 +347,10 @@ Neither term can be negative: the first because of $B$, the second because $\rho
 The condition $s^\top c > 0$ says that the slope rose along the step: the cost curved upward. On a bowl it always does. If it ever fails, we skip that update.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The update, in code"
 from linreg_helpers.optimize import bfgs_update
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="BFGS, in code"
 from linreg_helpers.optimize import bfgs
 
 # %% [markdown]
@@ -382,7 +382,7 @@ With backtracking that guarantee is lost. It takes a few more steps, and arrives
 We should check our code against someone else's. SciPy has a BFGS, with a more refined line search.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="A second opinion from SciPy"
 from scipy.optimize import minimize
 
 path, ending = bfgs(f, grad_f, start)
@@ -416,7 +416,7 @@ J, grad_J = (
 H, zeros = hessian(Z), np.zeros(11)
 print(f"κ = {np.linalg.cond(H):.0f}, even after standardising")
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Steps against work"
 best_rate = 2 / np.linalg.eigvalsh(H)[[0, -1]].sum()
 m, size = Z.shape  # size = n + 1 parameters
 runs = {  # each with the rough number of operations in one step

@@ -68,10 +68,10 @@ r"""
 Ours begin with `as_vectors`, which flattens a column and refuses vectors of different lengths. Without it, the broadcasting trap of lesson 0 would give a wrong score and no error.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Three metrics, in code"
 from linreg_helpers.metrics import mse, rmse, mae
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The penguins' scores"
 print(f"MSE  {mse(y, predictions):.3f} kg²")
 print(f"RMSE {rmse(y, predictions):.3f} kg")
 print(f"MAE  {mae(y, predictions):.3f} kg")
@@ -121,7 +121,7 @@ If every true value is the same, the baseline has no error to remove, and $R^2$ 
 that is tiny but not zero.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="R², and three warnings"
 from linreg_helpers.metrics import r2
 
 # %% tags=["same"]
@@ -202,7 +202,7 @@ r"""
 Here is the same procedure on the penguins, for three different shuffles.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Three splits"
 for seed in range(3):
     order = np.random.RandomState(seed).permutation(len(y))
     train, test = np.split(order, [257])
@@ -252,7 +252,7 @@ r"""
 The same line and the same score, four times. Picture the data before you go on.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Anscombe's quartet"
 figures.quartet(datasets.anscombe())
 
 # %% [markdown]
@@ -285,7 +285,7 @@ residual_plot(*datasets.engel(), "francs", axes["food"])
 residual_plot(*datasets.co2(), "ppm", axes["CO₂"])
 plt.close()  # shown below, with a description for screen readers
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="A band, a funnel and a curve"
 Picture(
     figure,
     "Three residual plots: a level band, a widening funnel and a U-shaped curve.",
@@ -314,7 +314,7 @@ explore(figures.forecast(*datasets.co2()))
 
 # %% [markdown]
 r"""
-There is none. Wherever you stop the fit, the score on the fitted years is excellent, and the later years all lie above the line. A metric describes the region where it was measured, and no other.
+There is none. Wherever you stop the fit, the score on the fitted years is excellent, and by 2001 the line is too low. A metric describes the region where it was measured, and no other.
 
 A random split would have hidden this, because each test year would sit between training years. Make the test resemble the real use. If you will predict the future, **split by time**.
 """

@@ -251,7 +251,7 @@ r"""
 The course has a finished estimator of this kind, `LinearModel`. It runs the solvers of lessons 3 to 5, and scales the features for itself before it judges any direction. We will rely on it in the next lessons.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The course's own estimator"
 from linreg_helpers.estimator import LinearModel
 
 for solver in ["closed_form", "gd", "newton", "bfgs"]:
@@ -307,7 +307,7 @@ def report(fits: dict[str, Vector], y: Vector) -> None:
         print(f"{name:<15}" + "".join(f"{value:z11.4f}" for value in row))
 
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Five routes, one answer"
 report(five_fits(y_clean), y_clean)
 
 # %% [markdown]
@@ -344,7 +344,7 @@ The methods still agree with each other, but no longer with the truth. That gap 
 When two methods seem to disagree, they have usually been asked different questions. Here are two classic slips.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Two classic slips"
 theta = fits["normal equation"]
 print(f"R² against the noisy y, as measured: {r2(y_noisy, X @ theta):.4f}")
 print(f"R² against the noise-free y:         {r2(y_clean, X @ theta):.4f}")

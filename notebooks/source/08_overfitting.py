@@ -64,7 +64,7 @@ r"""
 Here is ours. `FunctionTransformer` turns it into a step of a pipeline, so that the fitted model takes plain $x$ values.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Polynomial features, in code"
 from linreg_helpers.model import polynomial_features
 
 
@@ -232,7 +232,7 @@ r"""
 scikit-learn does the same with `cross_val_score`. It treats every score as higher-is-better, so it reports the MSE with a minus sign, which we remove. We use the 20 training samples only.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Errors by degree and fold"
 x, y = train
 folds = KFold(5, shuffle=True, random_state=0)
 
@@ -370,7 +370,7 @@ and average their predictions.
 """
 
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Fewer features, and averaging"
 def predict_from(columns: Vector) -> Vector:
     model = LinearModel().fit(measurements[:40, columns], progress[:40])
     return model.predict(measurements[40:, columns])

@@ -114,7 +114,7 @@ def my_ridge(X: Matrix, y: Vector, lam: float) -> Vector:
 
 check("ridge", my_ridge)
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="Ridge, in code"
 from linreg_helpers.closed_form import ridge
 
 # %% [markdown] tags=["slide"]
@@ -169,7 +169,7 @@ Two routes must give one answer, and the library a third. We try the penguins' f
 # %% tags=["show"]
 from linreg_helpers.model import ridge_gradient
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Three routes, one answer"
 measurements, mass = datasets.penguin_measurements()
 Z, kilograms = standardize(measurements, measurements)[0][:, :2], mass / 1000
 X = design_matrix(Z)
@@ -218,7 +218,7 @@ weights = np.array(
 )
 print(f"correlation of s1 and s2: {np.corrcoef(patients.T)[4, 5]:.2f}")
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Coefficient paths"
 figures.paths(
     lams,
     weights,
@@ -272,7 +272,7 @@ r"""
 For the diabetes patients, a penalty of 40 leaves eight of the ten directions almost whole, halves the ninth, and all but removes the last.
 """
 
-# %% tags=["same"]
+# %% tags=["slide"] heading="The shares kept"
 d = np.linalg.svd(Z_patients, compute_uv=False)
 with np.printoptions(precision=2):
     print("singular values:     ", d.round(1))
@@ -283,7 +283,7 @@ r"""
 Now we can keep a promise from lesson 3. In Longley's data, the coefficient of prices changed sign with the year that we left out.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Longley again"
 economy, employed = datasets.longley()
 for lam in [0, 1]:
     model = make_pipeline(StandardScaler(), LinearModel(lam=lam))
@@ -400,10 +400,10 @@ r"""
 Let us test it against 40 real refits, on 40 patients. The package's `ridge_loo` is the same idea made fast: it takes the features alone, and uses their singular values to serve a whole list of $\lambda$ at once.
 """
 
-# %% tags=["show", "slide"]
+# %% tags=["show", "slide"] heading="The shortcut, in code"
 from linreg_helpers.exercises.regularisation import loo_shortcut
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The shortcut against 40 refits"
 from linreg_helpers.closed_form import ridge_loo
 
 Z_few, Z_rest = standardize(patients[:40], patients[40:])
@@ -420,7 +420,7 @@ r"""
 Now we can afford to try many values. Space them by factors, not by equal steps, since the right $\lambda$ could be 0.1 or 1000.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Ridge helps most when data are scarce"
 errors = {
     "40 patients": ridge_loo(Z_few, y_few, lams),
     "442 patients": ridge_loo(Z_patients, progress, lams),
@@ -432,7 +432,7 @@ r"""
 With 442 patients there is little variance to remove, and ridge gains almost nothing. With 40 it gains a lot. The 402 patients whom we held back give the honest verdict.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The honest verdict"
 chosen = lams[errors["40 patients"].argmin()]
 for lam in [0, chosen]:
     model = LinearModel(lam=lam).fit(Z_few, y_few)
@@ -479,7 +479,7 @@ strengths, lasso_weights, _ = lasso_path(
 )
 strengths, lasso_weights = strengths[::-1], lasso_weights.T[::-1]  # weakest first
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The lasso reaches zero"
 figures.paths(
     strengths,
     lasso_weights,

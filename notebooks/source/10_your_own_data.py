@@ -72,7 +72,8 @@ r"""
 
 # %% tags=["same"]
 table = load_table(path, **read_options)
-print(f"{len(table):,} rows and {table.shape[1]} columns.", *table.attrs["notes"])
+print(f"{len(table):,} rows and {table.shape[1]} columns.")
+print(*table.attrs["notes"], sep="\n")
 table.head()
 
 # %% [markdown]
@@ -129,7 +130,7 @@ numbers = pd.concat([y_train, train[data.numeric]], axis=1)
 numbers = numbers.loc[:, numbers.nunique() > 1]  # a constant has no correlation
 strength = numbers.corr()[target].abs().sort_values(ascending=False, kind="stable")
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Every pair"
 shown = figures.sample(numbers[strength.index[:4]])
 figures.pairs(sns.pairplot(shown, corner=True, plot_kws={"s": 14, "alpha": 0.6}))
 
@@ -139,7 +140,7 @@ The first column has the target along its horizontal axis. Look there for straig
 diagonal show whether a column has a long tail, in which case its logarithm may serve better.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Correlations"
 figures.correlations(numbers[strength.index[:8]].corr())
 
 # %% [markdown]
@@ -229,9 +230,8 @@ predictions = model.predict(test)
 
 error = rmse(y_test, predictions)
 baseline_error = rmse(y_test, np.full(len(y_test), y_train.mean()))
-print(
-    f"{winner}: RMSE {number(error)}, MAE {number(mae(y_test, predictions))}, R² {r2(y_test, predictions):.2f}"
-)
+print(f"{winner}: RMSE {number(error)}, MAE {number(mae(y_test, predictions))}")
+print(f"R² {r2(y_test, predictions):.2f}")
 print(findings.verdict(error, baseline_error, len(y_test)))
 
 # %% [markdown]
@@ -239,7 +239,7 @@ r"""
 The RMSE and MAE are in the target's units, and are what to expect on new rows *like these*. Whether that is good enough depends on what you need the prediction for.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The residuals"
 figures.residuals(y_test, predictions)
 
 # %% [markdown]
@@ -269,7 +269,7 @@ r"""
 It works because our sample is the best picture that we have of the population it came from. The model's weights are per standard deviation, so the table divides each by that feature's standard deviation to return to your units.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="Coefficients, with intervals"
 coefficients = findings.coefficients(model, train, np.array(resampled))
 print(f"The largest effects, of {len(coefficients)}, in units of {target}:")
 findings.readable(coefficients.head(10))
@@ -289,7 +289,7 @@ time series its intervals are too narrow.
 Coefficients in different units cannot be compared, so the figure shows the effect of a typical change: one standard deviation of a number, or one level against the reference.
 """
 
-# %% tags=["slide"]
+# %% tags=["slide"] heading="The largest effects"
 figures.effects(coefficients, target)
 
 # %% [markdown] tags=["slide"]

@@ -6,6 +6,7 @@ The tags that a source cell can carry are listed in docs/writing-lessons.md.
 import ast
 import hashlib
 import inspect
+import json
 import re
 import sys
 from collections import Counter
@@ -27,15 +28,27 @@ KERNEL = {
 }
 
 
-# Read by jupyterlab-deck, and applied only while it presents.
+HEADING = {
+    "display": "block",
+    "font-size": "30px",
+    "padding": "0 0 12px 12px",
+    "color": "var(--jp-content-font-color1)",
+}
 PRESENTING = {
     "--jp-content-font-size1": "20px",
     "--jp-code-font-size": "17px",
     "--jp-widgets-font-size": "16px",
     "& .jp-RenderedHTMLCommon table": {"font-size": "inherit"},
+    "& .jp-RenderedHTMLCommon table.dataframe": {"font-size": "17px"},
     # JupyterLab's room to scroll past the end lets a slide scroll out of sight.
     "& .jp-WindowedPanel-outer::after": {"display": "none"},
 }
+
+
+def while_presenting(style: dict[str, object]) -> dict[str, object]:
+    """Metadata that styles a notebook or a cell on slides, and nowhere else."""
+    rules = {":root": {"body[data-jp-deck-mode='presenting'] &": style}}
+    return {"@deathbeds/jupyterlab-fonts": {"styles": rules}}
 
 
 def notebook_path(source: Path) -> Path:
@@ -78,7 +91,14 @@ def convert(source: Path) -> NotebookNode:
         cell.source = (
             with_definitions(cell.source) if "show" in tags else cell.source.strip()
         )
+        is_question = cell.cell_type == "code" and "question(" in cell.source
+        heading = (
+            "Check your understanding" if is_question else cell.metadata.get("heading")
+        )
         cell.metadata = NotebookNode()
+        if heading:
+            shown = HEADING | {"content": json.dumps(heading, ensure_ascii=False)}
+            cell.metadata.update(while_presenting({"&::before": shown}))
         # jupyterlab-deck keeps a cell on the current slide only if it has no slide_type.
         if "same" not in tags:
             cell.metadata["slideshow"] = {
@@ -96,9 +116,7 @@ def convert(source: Path) -> NotebookNode:
     metadata = {
         "kernelspec": KERNEL,
         "language_info": {"name": "python"},
-        "@deathbeds/jupyterlab-fonts": {
-            "styles": {":root": {"body[data-jp-deck-mode='presenting'] &": PRESENTING}}
-        },
+        **while_presenting(PRESENTING),
         "linreg": {"drawing": drawing_digest(source)},
     }
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
