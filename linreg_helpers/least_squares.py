@@ -18,6 +18,7 @@ BLOCK_ROWS = 2048  # a block stays in the cache, and X is never copied whole
 # Limits on the condition number of the scaled columns. Errors grow with its square.
 REFINE_CHOLESKY_FROM, CHOLESKY_UP_TO = 1e3, 1e4
 REFINE_QR_FROM, REFINE_QR_UP_TO = 1e2, 1e7
+SMALLEST_SQUARE = 1e-250  # smaller sums of squares may have lost terms to underflow
 
 Blocks: TypeAlias = Callable[[], Iterator[Matrix]]
 Solver: TypeAlias = Callable[[Matrix, Vector], Vector]
@@ -116,22 +117,34 @@ def _triangle_by_qr(blocks: Blocks) -> Matrix:
     return triangle[: triangle.shape[1] - 1]  # one more row holds only the residual
 
 
-def _triangle_by_cholesky(blocks: Blocks, penalties: Vector) -> Matrix | None:
+def _triangle_if_redundant(gram: Matrix, blocks: Blocks, m: int) -> Matrix | None:
+    """A triangle of only the clear directions, or None if the others hold any data."""
+    varies = gram.diagonal()[:-1] > SMALLEST_SQUARE
+    lengths = np.sqrt(np.where(varies, gram.diagonal()[:-1], 1))
+    mu, V = np.linalg.eigh(gram[:-1, :-1] / np.outer(lengths, lengths))
+    clear = mu > max(mu[-1], 1) / REFINE_CHOLESKY_FROM**2
+    # Squares cannot tell small from zero, so ask the data. Dividing by 1e-308 exposes
+    # a column that seemed constant only because its squares underflowed.
+    null = V[:, ~clear] / np.where(varies, lengths, 1e-308)[:, None]
+    if not sum(np.linalg.norm(b[:, :-1] @ null) ** 2 for b in blocks()) <= m * EPS**2:
+        return None
+    return _r_of((V[:, clear] / np.sqrt(mu[clear])).T / lengths @ gram[:-1])
+
+
+@np.errstate(over="ignore", invalid="ignore")  # either one leads to None
+def _triangle_by_gram(blocks: Blocks, penalties: Vector, m: int) -> Matrix | None:
     """The same triangle several times sooner, or None if it would be inaccurate."""
-    with np.errstate(over="ignore", invalid="ignore"):
-        gram = np.asarray(sum(block.T @ block for block in blocks()))
-    if not (np.isfinite(gram).all() and gram.diagonal().min() > 1e-250):
-        return None  # a constant column, or squares out of range
-    gram[-1, -1] *= (
-        2  # or an exact fit would be singular; this alters only the last row
-    )
+    gram = np.asarray(sum(block.T @ block for block in blocks()))
+    if not (np.isfinite(gram).all() and gram[-1, -1] > SMALLEST_SQUARE):
+        return None
+    gram[-1, -1] *= 2  # or an exact fit would be singular; alters only the last row
     try:
         triangle = np.linalg.cholesky(gram, upper=True)[:-1]
     except np.linalg.LinAlgError:
-        return None
+        return _triangle_if_redundant(gram, blocks, m)
     condition = _condition(triangle)
-    if condition > CHOLESKY_UP_TO:
-        return None
+    if condition > CHOLESKY_UP_TO or gram.diagonal().min() <= SMALLEST_SQUARE:
+        return _triangle_if_redundant(gram, blocks, m)
     if condition > REFINE_CHOLESKY_FROM:
         _refine(triangle, blocks, np.matmul, penalties)
     return triangle
@@ -158,7 +171,7 @@ def compress(
 
     penalties = np.append([0.0] * int(fit_intercept), np.full(n, lam))
     is_tall = m > max(BLOCK_ROWS, n)
-    triangle = _triangle_by_cholesky(blocks, penalties) if is_tall else None
+    triangle = _triangle_by_gram(blocks, penalties, m) if is_tall else None
     if triangle is None:
         triangle = _triangle_by_qr(blocks)
         if not is_tall and REFINE_QR_FROM < _condition(triangle) < REFINE_QR_UP_TO:
@@ -224,6 +237,16 @@ def _share_out(kept: Vector, recipes: Matrix, units: Vector) -> Matrix:
     return sharing
 
 
+def _row_space(data: Compressed, scales: Vector, lam: float) -> Matrix | None:
+    """A basis for every θ of least ‖θ / scales‖, if R's rows are clearly independent."""
+    A = data.R * scales
+    mu, V = np.linalg.eigh(A @ A.T)
+    limit = 1e2 if lam > 0 else CHOLESKY_UP_TO  # a penalty mixes rounding across axes
+    floor = mu.max(initial=0) / limit**2 + np.sum((data.noise * scales) ** 2)
+    is_clear = (mu > max(floor, SMALLEST_SQUARE)).all()
+    return A.T @ (V / np.sqrt(mu)) * scales[:, None] if is_clear else None
+
+
 def _solve_in_scaled_units(
     minimise: Solver, A: Matrix, b: Vector, to_scaled: Matrix
 ) -> Vector:
@@ -243,16 +266,24 @@ def fit(data: Compressed, lam: float, minimise: Solver | None = None) -> Fit:
 
     An iterative `minimise(A, b)`, if given, gets a scaled, square, invertible system.
     """
-    n = data.R.shape[1]
+    rows, n = data.R.shape
     spreads = column_norms(data.R)
+    varies = spreads > data.noise
     spreads[spreads == 0] = 1
+    order, units = np.arange(n), np.full(n, spreads.max()) if lam > 0 else spreads
     if _is_clearly_full_rank(data):
-        kept, sharing = np.arange(n), np.eye(n)
+        basis, sharing = data.R, np.eye(n)
+    elif rows < n and (span := _row_space(data, varies / units, lam)) is not None:
+        basis, sharing = data.R @ span, span
     else:
         kept, recipes = independent_columns(data, penalised=lam > 0)
         sharing = _share_out(kept, recipes, np.ones(n) if lam > 0 else spreads)
-    rank = len(kept)
-    A, b = _penalised(data.R[:, kept], data.z, np.sqrt(lam) * _r_of(sharing))
+        basis = data.R[:, kept]
+        # With each column's own row as its pivot, QR keeps the tiny cross terms.
+        order = np.append(kept, np.setdiff1d(order, kept))
+    rank = basis.shape[1]
+    P = np.sqrt(lam) * _r_of(sharing[order]) if lam > 0 else np.zeros((rank, rank))
+    A, b = _penalised(basis, data.z, P)
     if minimise is None or rank == 0:
         weights = np.linalg.solve(A, b)
     else:

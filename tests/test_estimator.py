@@ -6,7 +6,7 @@ import exact
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.compose import make_column_transformer
@@ -18,8 +18,8 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 from linreg_helpers import optimize
-from linreg_helpers.estimator import SOLVERS, LinearModel
-from linreg_helpers.least_squares import BLOCK_ROWS
+from linreg_helpers.estimator import SOLVERS, TOLERANCE, LinearModel
+from linreg_helpers.least_squares import BLOCK_ROWS, EPS
 from linreg_helpers.model import polynomial_features
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -120,6 +120,54 @@ def test_ridge_is_exact_on_badly_scaled_duplicate_and_constant_columns(seed, lam
     assert_exact(LinearModel(lam=lam), X, y, rtol=1e-9)
 
 
+@given(seed=seeds, lam=st.sampled_from([1e-12, 1, 1e12]), m=st.sampled_from([3, 12]))
+@example(seed=158, lam=1e12, m=3)  # tiny columns beside a heavily penalised large one
+@example(seed=176, lam=1, m=3)  # an ill-conditioned split between twins
+def test_ridge_is_as_exact_as_its_conditioning_allows(seed, lam, m):
+    X, y = sample(m, 4, seed)
+    X *= 10 ** np.random.default_rng([seed, 1]).uniform(-12, 12, 4)
+    model = LinearModel(lam=lam).fit(np.column_stack([X, X[:, :2], [0.1] * m]), y)
+    coef, twins = model.coef_[:4], np.append(model.coef_[4:6], [0, 0])
+
+    # Twins act as one column with half the penalty.
+    A, b = (v - v.mean(axis=0) for v in map(exact.fractions, (X, y)))
+    H = A.T @ A + exact.fractions(np.diag([lam / 2, lam / 2, lam, lam]))
+    inverse = np.array([exact._solve(H, e) for e in exact.fractions(np.eye(4))])
+    theta = inverse @ A.T @ b
+    residual = np.linalg.norm((b - A @ theta).astype(float))
+    gains = np.linalg.norm((inverse @ A.T).astype(float), axis=1)
+    theta, inverse = theta.astype(float), inverse.astype(float)
+
+    # δθ = H⁻¹(δAᵀr + Aᵀ(δb − δAθ)), with each column moved by QR's error of mnε.
+    dA, db = (m * 7 * EPS * np.linalg.norm(v, axis=0) for v in (X, y))
+    bound = abs(inverse) @ dA * residual + gains * (db + dA @ abs(theta))
+    assert (abs(coef + twins - theta) <= bound).all()
+    intercept = y.mean() - X.mean(axis=0) @ theta
+    assert abs(model.intercept_ - intercept) <= db + abs(X).mean(axis=0) @ bound
+    # λθⱼ = aⱼᵀr, so rounding one twin moves the split by δaⱼᵀr / λ.
+    assert (abs(coef - twins) <= dA * residual / lam)[:2].all()
+    assert model.coef_[6] == 0
+
+
+@pytest.mark.parametrize("lam", [0, 1])
+@pytest.mark.parametrize(("extra", "rank"), [(0, 4), (1e-9, 5)])
+def test_tall_redundant_columns_are_told_from_nearly_redundant_ones(lam, extra, rank):
+    X, y = sample(BLOCK_ROWS + 50, 3)
+    kinds = np.eye(3)[np.arange(len(y)) % 3]
+    X = np.column_stack([X[:, :2], kinds, X[:, 0] + extra * X[:, 2], 0 * y + 0.1])
+    model = LinearModel(lam=lam).fit(X, y)
+    assert (model.rank_, model.coef_[-1]) == (rank, 0)
+    atol = 1000 * EPS / (extra or 1)
+    assert_allclose(model.predict(X), exact.fitted_values(X, y, lam), 0, atol)
+
+
+def test_a_tall_column_whose_squares_underflow_is_not_a_constant():
+    X, y = sample(2 * BLOCK_ROWS)
+    units = np.array([1, 1e-200, 1])
+    expected = LinearModel().fit(X, y).coef_
+    assert_allclose(LinearModel().fit(X * units, y).coef_ * units, expected, rtol=1e-12)
+
+
 @pytest.mark.parametrize("solver", SOLVERS[1:])
 @given(seed=seeds, lam=st.sampled_from([0, 1e-6, 1, 1e6]))
 def test_iterative_solvers_reach_the_closed_form(solver, seed, lam):
@@ -128,6 +176,11 @@ def test_iterative_solvers_reach_the_closed_form(solver, seed, lam):
     X = np.column_stack([X, 3 * X[:, 0], np.full(25, 0.1)])
     expected = LinearModel(lam=lam).fit(X, y).predict(X)
     predictions = LinearModel(solver, lam).fit(X, y).predict(X)
+    # The stopping rule is relative to a length that the centred y bounds, and each
+    # prediction is rounded at the size of its terms.
+    terms = abs(X) @ abs(LinearModel(lam=lam).fit(X, y).coef_) + abs(y)
+    bound = TOLERANCE * np.linalg.norm(y - y.mean()) + 16 * EPS * np.linalg.norm(terms)
+    assert np.linalg.norm(predictions - expected) <= bound
     assert_allclose(predictions, expected, rtol=0, atol=1e-8)
 
 

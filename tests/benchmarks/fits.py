@@ -15,7 +15,7 @@ from sklearn.linear_model import LinearRegression, RidgeCV
 from linreg_helpers.closed_form import ridge_loo
 from linreg_helpers.estimator import SOLVERS, LinearModel
 
-FIT_SHAPES = [(500, 3), (20_000, 20), (1_000_000, 20), (100_000, 200)]
+FIT_SHAPES = [(500, 3), (20_000, 20), (1_000_000, 20), (100_000, 200), (200, 2_000)]
 LOO_SHAPES = [(500, 3), (20_000, 20), (5_000, 200)]
 LAMS = np.logspace(-3, 3, 100)
 SECONDS_A_CALL = 0.2  # quick calls are repeated for this long
