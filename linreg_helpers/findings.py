@@ -85,7 +85,7 @@ def coefficients(
 def readable(table: pd.DataFrame) -> pd.DataFrame:
     """A table from `coefficients`, with each number rounded for its own size."""
     rounded = {
-        name: table[name].map(number, na_action="ignore").fillna("")
+        name: ["" if np.isnan(value) else number(value) for value in table[name]]
         for name in ("coefficient", "low", "high")
     }
     return table.drop(columns="step").assign(**rounded)

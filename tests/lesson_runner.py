@@ -57,7 +57,8 @@ def run(prefix, **settings):
                 names.update(settings)
             for figure in live.open_figures():
                 if figure not in before:
-                    figures[figure.scene.move.__qualname__.split(".")[0]] = figure
+                    name = figure.scene.move.__qualname__.split(".")[0]
+                    figures[f"{name} again" if name in figures else name] = figure
     return Lesson(cells, names, figures, printed.getvalue())
 
 

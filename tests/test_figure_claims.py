@@ -141,7 +141,8 @@ def test_newton_overshoots_from_afar_unless_it_backtracks():
     assert "rises" in say("05", "parabolas", start=2.8)
     assert "Diverged" in say("05", "parabolas", start=2.8, step=4)
     assert "rises" in say("05", "parabolas", start=2.8, step=2)
-    ends = sweep("05", "parabolas", "start", 2, step=4, search="backtracking")
+    ends = sweep("05", "parabolas again", "start", 2, step=4)
+    assert all("falls" in say("05", "parabolas again", start=start) for start in ends)
     assert np.ptp(list(ends.values())) < 0.01
 
 

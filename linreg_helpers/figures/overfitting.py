@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.datasets import WAVE_NOISE, true_wave
+from linreg_helpers.exercises.overfitting import bias_variance
 from linreg_helpers.figures import parts, style
 from linreg_helpers.metrics import mse
 from linreg_helpers.model import design_matrix, polynomial_features
@@ -87,9 +88,7 @@ def degree_and_errors(
     )
 
 
-def fan(
-    m: int, bias_variance: Callable[[Matrix, Vector], tuple[float, float]]
-) -> Scene:
+def fan(m: int) -> Scene:
     even, places = np.linspace(-1, 1, 101), PLACES[::2]
     thetas = {degree: _resampled_fits(m, degree, 500)[1] for degree in DEGREES}
     bias_look, variance_look = style.SERIES[3], style.SERIES[2]
@@ -115,17 +114,15 @@ def fan(
         xticks=DEGREES[::2],
     )
 
-    @cache
-    def split_errors() -> Matrix:
-        return np.array(
-            [
-                bias_variance((_design(even, d) @ thetas[d]).T, true_wave(even))
-                for d in DEGREES
-            ]
-        )
+    errors = np.array(
+        [
+            bias_variance((_design(even, d) @ thetas[d]).T, true_wave(even))
+            for d in DEGREES
+        ]
+    )
 
     def move(degree: int) -> str:
-        fits, errors = (_design(places, degree) @ thetas[degree]).T, split_errors()
+        fits = (_design(places, degree) @ thetas[degree]).T
         parts.curves(left, places, fits[:16], style.RESAMPLED)
         left.plot(places, fits.mean(axis=0), **style.MODEL)
         right.axvline(degree, **style.like(style.MODEL, lw=1.5))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from linreg_helpers import model, optimize
-from linreg_helpers.arrays import Matrix, Vector
+from linreg_helpers.arrays import LineSearch, Matrix, Vector
 from linreg_helpers.figures import parts, style
 from linreg_helpers.scene import Choice, Picture, Scene, Slider
 
@@ -28,7 +28,7 @@ def losses() -> Picture:
     )
 
 
-def parabolas(y: Vector, delta: float) -> Scene:
+def parabolas(y: Vector, delta: float, line_search: LineSearch | None = None) -> Scene:
     ones = np.ones((len(y), 1))
     f = partial(model.log_cosh_cost, X=ones, y=y, delta=delta)
     grad_f = partial(model.log_cosh_gradient, X=ones, y=y, delta=delta)
@@ -54,22 +54,18 @@ def parabolas(y: Vector, delta: float) -> Scene:
     masses = np.linspace(-1, 9, 101)
     axes.plot(masses, [f(np.array([mass])) for mass in masses], **style.CURVE)
 
-    def advance(theta: Vector, search: str) -> tuple[Vector, float]:
+    def advance(theta: Vector) -> tuple[Vector, float]:
         direction = -grad_f(theta) / hess_f(theta)[0]
-        t = (
-            1.0
-            if search == "none"
-            else optimize.backtracking(f, theta, direction, grad_f(theta))
-        )
+        t = line_search(f, theta, direction, grad_f(theta)) if line_search else 1.0
         return theta + t * direction, t
 
-    def move(start: float, step: int, search: str) -> str:
+    def move(start: float, step: int) -> str:
         theta = np.array([start])
         for taken in range(1, step):
-            theta = advance(theta, search)[0]
+            theta = advance(theta)[0]
             if not -1 <= theta[0] <= 9:
                 return f"Diverged: step {taken} threw θ off the picture, to {theta[0]:,.0f} kg."
-        following, t = advance(theta, search)
+        following, t = advance(theta)
         away = masses - theta
         axes.plot(
             masses,
@@ -91,12 +87,14 @@ def parabolas(y: Vector, delta: float) -> Scene:
         figure,
         move,
         {
-            "start": Slider("start (kg)", parts.steps(2, 7, 0.1), 3.2),
+            "start": Slider(
+                "start (kg)", parts.steps(2, 7, 0.1), 2.5 if line_search else 3.2
+            ),
             "step": Slider("step", range(1, 5), 1),
-            "search": Choice("line search", ["none", "backtracking"]),
         },
         "A V-shaped cost with a rounded bottom. A dashed parabola matches it at the current point, "
-        "and the bottom of the parabola marks the next point.",
+        "and the next point lies "
+        + ("well short of its distant bottom." if line_search else "at its bottom."),
     )
 
 

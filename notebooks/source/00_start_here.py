@@ -64,7 +64,7 @@ Cells**. That works even with no exercise solved.
 A wrong prediction teaches more than a glance at the right one. The sliders also work by keyboard:
 Tab to one, then use the arrow keys.
 
-**Try before you scroll.** Our own version of an exercise often follows it, because the lesson goes on to use it.
+**Try before you scroll.** Our own version of an exercise often comes a little later, because the lesson goes on to use it.
 
 **Change the code.** The functions on the page are the real ones. Edit one, run its cell, then run
 the cell of a figure that is given that function, and the picture follows your edit.
@@ -76,7 +76,7 @@ Did the slider above move the line? Then all is well. If not, find what you saw:
 | What you see | What to do |
 |:--|:--|
 | A picture with "Run this cell to get the controls" | Run the cell. If the note stays, this viewer cannot show sliders: open the course in JupyterLab. |
-| `ModuleNotFoundError: linreg_helpers` | This kernel is another Python. Close JupyterLab, and start it with `python run.py` in the course's folder. |
+| `ModuleNotFoundError: linreg_helpers` | This kernel is another Python. Close JupyterLab, and start it with `python3 run.py` (Windows: `py run.py`) in the course's folder. |
 | A slider that does nothing | The kernel is busy, or has stopped. Wait for any `[*]` to clear, or restart the kernel and run the cells again. |
 | "Loading widget" or "model not found" | Reload the browser page and run the cell again. |
 """

@@ -153,22 +153,6 @@ r"""
 The **residual** of a sample is what the prediction leaves unexplained: $r_i = y_i - \hat y_i$. It is positive
 when the penguin lies above the line.
 
-Here are our versions of the two functions. We use them from now on, so nothing later depends on your answers.
-"""
-
-# %% tags=["show", "slide"] heading="Predictions, in code"
-from linreg_helpers.model import design_matrix, predict
-
-# %% tags=["same"]
-X = design_matrix(x)
-guess = np.array([4000.0, 40.0])
-residuals = y - predict(guess, X)
-residuals[:5]
-
-# %% [markdown]
-r"""
-The first penguin is 510 g heavier than our guess says.
-
 Now we need one number that says how good a line is, made from all 342 residuals. Before you read on, invent
 one. How would you boil them down?
 """
@@ -193,6 +177,25 @@ through the middle of the cloud does as well.
 So the signs must go. The right-hand bar takes absolute values, and it does tell good lines from bad. Squaring
 removes the signs too. Both are honest scores, and for now we choose squares for a practical reason: $r^2$ is
 smooth, while $\lvert r \rvert$ has a corner at 0, so squares let us use calculus. The next lesson gives a deeper reason.
+"""
+
+# %% [markdown]
+r"""
+Here are our versions of your two functions, and the residuals of our guess. We use these from now on, so nothing later depends on your answers.
+"""
+
+# %% tags=["show", "slide"] heading="Predictions, in code"
+from linreg_helpers.model import design_matrix, predict
+
+# %% tags=["same"]
+X = design_matrix(x)
+guess = np.array([4000.0, 40.0])
+residuals = y - predict(guess, X)
+residuals[:5]
+
+# %% [markdown]
+r"""
+The first penguin is 510 g heavier than our guess says. Now we square such residuals, and average them.
 """
 
 # %% [markdown] tags=["slide"]

@@ -99,22 +99,6 @@ check("fit_line", my_fit_line)
 
 # %% [markdown]
 r"""
-Here is ours. A formula needs no hint about where to look, so we can give it the flipper lengths as they were measured.
-"""
-
-# %% tags=["show", "slide"] heading="The best line, in code"
-from linreg_helpers.closed_form import fit_line
-
-# %% tags=["same"]
-theta = fit_line(flipper, y)
-print("θ =", theta)
-print(f"J = {cost(theta, design_matrix(flipper), y):,.0f} g²")
-
-# %% [markdown]
-r"""
-Each millimetre of flipper goes with 49.7 g, and the cost is the 77,273 g² at the bottom of lesson 1's bowl. The intercept is negative because it is now the
-mass at a flipper length of 0, far from any real penguin. It positions the line, and means nothing more.
-
 With ten features we would have eleven such equations to untangle. Matrices do them all at once.
 """
 
@@ -176,27 +160,6 @@ check("normal_equation", my_normal_equation)
 
 # %% [markdown]
 r"""
-The same line of code now fits one feature or three: flipper length, bill length and bill depth.
-"""
-
-# %% tags=["show", "slide"] heading="The normal equation, in code"
-from linreg_helpers.closed_form import normal_equation
-
-# %% tags=["same"]
-measurements, y = datasets.penguin_measurements()
-for features in [flipper, measurements]:
-    X = design_matrix(features)
-    theta = normal_equation(X, y)
-    print(f"J = {cost(theta, X, y):,.0f} g² at θ = {theta}")
-
-# %% [markdown]
-r"""
-The first row agrees with our formula by hand. With three features the fit is a flat surface in four dimensions, which nobody can draw, but the algebra does not mind.
-The bills lower the cost only a little: they tell us little about mass that the flipper had not.
-
-**What does it take?** Each of the roughly $n^2$ entries of $X^\top X$ is a sum of $m$ products, and solving the system takes about $n^3$ operations. That is about
-$mn^2 + n^3$ in all: a moment for a million samples and 20 features, but hopeless for a million features.
-
 ## The same equation, from a picture
 
 Why "normal"? It is an old word for perpendicular. To see the right angle, we need a new kind of picture, with one axis for each *sample*. The whole vector $y$ is then a
@@ -234,10 +197,60 @@ $$
 X^\top r = 0 \quad\Longleftrightarrow\quad X^\top (y - X\theta) = 0 \quad\Longleftrightarrow\quad X^\top X \theta = X^\top y
 $$
 
-The normal equation again, with no calculus. It holds for the penguins, in 342 dimensions:
+The normal equation again, with no calculus.
 """
 
+# %% [markdown]
+r"""
+## Both formulas, on the penguins
+
+First, one feature. A formula needs no hint about where to look, so we can give it the flipper lengths as they were measured.
+"""
+
+# %% tags=["show", "slide"] heading="The best line, in code"
+from linreg_helpers.closed_form import fit_line
+
 # %% tags=["same"]
+theta = fit_line(flipper, y)
+print("θ =", theta)
+print(f"J = {cost(theta, design_matrix(flipper), y):,.0f} g²")
+
+# %% [markdown]
+r"""
+Each millimetre of flipper goes with 49.7 g, and the cost is the 77,273 g² at the bottom of lesson 1's bowl. The intercept is negative because it is now the
+mass at a flipper length of 0, far from any real penguin. It positions the line, and means nothing more.
+"""
+
+# %% [markdown]
+r"""
+The normal equation is one line of code, and it fits one feature or three: flipper length, bill length and bill depth.
+"""
+
+# %% tags=["show", "slide"] heading="The normal equation, in code"
+from linreg_helpers.closed_form import normal_equation
+
+# %% tags=["same"]
+measurements, y = datasets.penguin_measurements()
+for features in [flipper, measurements]:
+    X = design_matrix(features)
+    theta = normal_equation(X, y)
+    print(f"J = {cost(theta, X, y):,.0f} g² at θ = {theta}")
+
+# %% [markdown]
+r"""
+The first row agrees with our formula by hand. With three features the fit is a flat surface in four dimensions, which nobody can draw, but the algebra does not mind.
+The bills lower the cost only a little: they tell us little about mass that the flipper had not.
+
+**What does it take?** Each of the roughly $n^2$ entries of $X^\top X$ is a sum of $m$ products, and solving the system takes about $n^3$ operations. That is about
+$mn^2 + n^3$ in all: a moment for a million samples and 20 features, but hopeless for a million features.
+"""
+
+# %% [markdown]
+r"""
+Does the picture hold in 342 dimensions? If so, the penguins' residuals are perpendicular to every column.
+"""
+
+# %%
 residuals = y - X @ theta
 np.allclose(X.T @ residuals / len(y), 0, atol=1e-4)
 

@@ -16,7 +16,7 @@ from functools import partial
 
 import numpy as np
 
-from linreg_helpers import datasets
+from linreg_helpers import datasets, optimize
 from linreg_helpers.arrays import (
     CostFunction,
     GradientFunction,
@@ -199,7 +199,7 @@ r"""
 Near the minimum, the parabola is an excellent fit, and the number of correct digits roughly doubles with each step. From 2.8 kg there is little curvature, so the parabola is very wide and its bottom is far away. Newton leaps over the minimum,
 lands higher than it began, and the next leap is worse.
 
-The direction was right. Only the length was wrong. Now switch the last control to *backtracking*, which shortens a step that does not pay, and try again.
+The direction was right. Only the length was wrong.
 """
 
 # %% [markdown] tags=["slide"]
@@ -231,8 +231,20 @@ from linreg_helpers.exercises.second_order import my_backtracking
 
 check("backtracking", my_backtracking)
 
+# %% [markdown] tags=["slide"]
+r"""
+### The same starts, with backtracking
+
+**Predict:** is there still a start from which the cost rises?
+"""
+
+# %% tags=["same"]
+explore(figures.parabolas(y, delta=0.5, line_search=optimize.backtracking))
+
 # %% [markdown]
 r"""
+There is none. From far away the step is cut to a fraction, and near the minimum it is left whole.
+
 Here is the line search, and then Newton's method around it. The loop is that of `descend` in lesson 4, with the same `status`. Only the step is new.
 """
 

@@ -65,22 +65,9 @@ check("rmse", my_rmse)
 
 # %% [markdown]
 r"""
-Ours begin with `as_vectors`, which flattens a column and refuses vectors of different lengths. Without it, the broadcasting trap of lesson 0 would give a wrong score and no error.
-"""
-
-# %% tags=["show", "slide"] heading="Three metrics, in code"
-from linreg_helpers.metrics import mse, rmse, mae
-
-# %% tags=["slide"] heading="The penguins' scores"
-print(f"MSE  {mse(y, predictions):.3f} kg²")
-print(f"RMSE {rmse(y, predictions):.3f} kg")
-print(f"MAE  {mae(y, predictions):.3f} kg")
-
-# %% [markdown]
-r"""
 The RMSE is never below the MAE, and equals it only if all the misses have one size. So a wide gap between them hints at a few large misses.
 
-We are off by about 0.4 kg. That would be splendid for whales and useless for mice. We need something to compare it with.
+Lesson 2 found a root mean square of about 0.4 kg for the penguins. That would be splendid for whales and useless for mice. We need something to compare it with.
 """
 
 # %% [markdown] tags=["slide"]
@@ -117,7 +104,43 @@ check("r2", my_r2)
 
 # %% [markdown]
 r"""
-If every true value is the same, the baseline has no error to remove, and $R^2$ is undefined. By convention, our version then returns 1 if the predictions are exact, and 0 otherwise. It tests for that case with `np.ptp`, the largest value minus the smallest, because round-off can leave a variance
+Let us see how the four metrics take a shock. We score our line on 15 penguins, and spoil the record of one.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+### One outlier, four metrics
+
+**Predict:** which metric reacts most, and which least?
+"""
+
+# %% tags=["same"]
+explore(figures.outlier_and_metrics(flipper[::24], y[::24], theta))
+
+# %% [markdown]
+r"""
+The MSE grows with the square of the error. $R^2$ falls too, but levels off, because the outlier spoils the baseline as well. The RMSE soon reflects little but that one penguin. The MAE rises by just a fifteenth of the error. None of them is wrong. If one large miss is a disaster for you,
+you want a metric that shouts about it.
+"""
+
+# %% [markdown]
+r"""
+### The metrics, in code
+
+Ours begin with `as_vectors`, which flattens a column and refuses vectors of different lengths. Without it, the broadcasting trap of lesson 0 would give a wrong score and no error.
+"""
+
+# %% tags=["show", "slide"] heading="Three metrics, in code"
+from linreg_helpers.metrics import mse, rmse, mae
+
+# %% tags=["slide"] heading="The penguins' scores"
+print(f"MSE  {mse(y, predictions):.3f} kg²")
+print(f"RMSE {rmse(y, predictions):.3f} kg")
+print(f"MAE  {mae(y, predictions):.3f} kg")
+
+# %% [markdown]
+r"""
+For $R^2$ there is one special case. If every true value is the same, the baseline has no error to remove, and $R^2$ is undefined. By convention, our version then returns 1 if the predictions are exact, and 0 otherwise. It tests for that case with `np.ptp`, the largest value minus the smallest, because round-off can leave a variance
 that is tiny but not zero.
 """
 
@@ -135,23 +158,7 @@ r"""
 Flipper length removes 76% of the baseline's squared error. The other rows are warnings. Despite its name, $R^2$ can be **negative**: the model is then worse than the mean. And it is **not symmetric**, since the baseline comes from the first argument. Swap
 the two, and you get a plausible wrong number.
 
-Now let us see how the four metrics take a shock. We score our line on 15 penguins, and spoil the record of one.
-"""
 
-# %% [markdown] tags=["slide"]
-r"""
-### One outlier, four metrics
-
-**Predict:** which metric reacts most, and which least?
-"""
-
-# %% tags=["same"]
-explore(figures.outlier_and_metrics(flipper[::24], y[::24], theta))
-
-# %% [markdown]
-r"""
-The MSE grows with the square of the error. $R^2$ falls too, but levels off, because the outlier spoils the baseline as well. The RMSE soon reflects little but that one penguin. The MAE rises by just a fifteenth of the error. None of them is wrong. If one large miss is a disaster for you,
-you want a metric that shouts about it.
 """
 
 # %% [markdown] tags=["slide"]

@@ -26,6 +26,7 @@ from linreg_helpers.figures import overfitting as figures
 from linreg_helpers.figures.style import use_course_style
 from linreg_helpers.live import explore
 from linreg_helpers.metrics import mse, rmse
+from linreg_helpers.model import polynomial_features
 
 use_course_style()
 
@@ -61,14 +62,19 @@ check("polynomial_features", my_polynomial_features)
 
 # %% [markdown]
 r"""
-Here is ours. `FunctionTransformer` turns it into a step of a pipeline, so that the fitted model takes plain $x$ values.
+Here is what our version makes of three numbers.
 """
 
-# %% tags=["show", "slide"] heading="Polynomial features, in code"
-from linreg_helpers.model import polynomial_features
+# %%
+polynomial_features(np.array([1, 2, 3]), degree=4)
+
+# %% [markdown]
+r"""
+`FunctionTransformer` turns it into a step of a pipeline, so that the fitted model takes plain $x$ values.
+"""
 
 
-# %% tags=["same"]
+# %%
 def fit_polynomial(x: Vector, y: Vector, degree: int) -> Pipeline:
     powers = FunctionTransformer(polynomial_features, kw_args={"degree": degree})
     return make_pipeline(powers, LinearModel()).fit(x, y)
@@ -102,6 +108,14 @@ The training error only falls. It must: degree $p + 1$ can copy degree $p$ by gi
 A training error a little below the dotted line is normal: lesson 2 showed that every fit absorbs some noise. Far below it, the model is chasing the noise, and to reach those points it has to swing between them.
 (At low degrees the training error is the higher of the two. With only 20 samples, that is luck.)
 """
+
+# %% [markdown]
+r"""
+Here is the function that made the columns.
+"""
+
+# %% tags=["show", "slide"] heading="Polynomial features, in code"
+from linreg_helpers.model import polynomial_features
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -165,9 +179,6 @@ def my_bias_variance(predictions: Matrix, truth: Vector) -> tuple[float, float]:
 
 check("bias_variance", my_bias_variance)
 
-# %% tags=["show"]
-from linreg_helpers.exercises.overfitting import bias_variance
-
 # %% [markdown] tags=["slide"]
 r"""
 ### A fan of fits
@@ -176,12 +187,18 @@ Each thin curve is fitted to 20 samples with fresh noise. **Predict:** at degree
 """
 
 # %% tags=["same"]
-explore(figures.fan(20, bias_variance))
+explore(figures.fan(20))
 
 # %% [markdown]
 r"""
-It is very good, although every single fit is poor. That is variance without bias. At degree 1 it is the reverse: the fits agree with each other, and are all wrong. Flexibility trades one for the other, and the best model has the lowest sum.
+It is very good, although every single fit is poor. That is variance without bias. At degree 1 it is the reverse: the fits agree with each other, and are all wrong. Flexibility trades one for the other, and the best model has the lowest sum. This is the code behind the right-hand panel.
+"""
 
+# %% tags=["show"]
+from linreg_helpers.exercises.overfitting import bias_variance
+
+# %% [markdown]
+r"""
 Variance comes from having too few samples to pin the parameters down. So more samples should cure it. A plot of the errors against the number of samples is a **learning curve**.
 """
 

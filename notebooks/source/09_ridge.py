@@ -17,7 +17,7 @@ from sklearn.linear_model import Ridge, lasso_path
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from linreg_helpers import datasets
+from linreg_helpers import closed_form, datasets
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.estimator import LinearModel
 from linreg_helpers.exercises import check, hint, question, solution
@@ -114,9 +114,6 @@ def my_ridge(X: Matrix, y: Vector, lam: float) -> Vector:
 
 check("ridge", my_ridge)
 
-# %% tags=["show", "slide"] heading="Ridge, in code"
-from linreg_helpers.closed_form import ridge
-
 # %% [markdown] tags=["slide"]
 r"""
 ### Taming degree 15
@@ -125,14 +122,17 @@ r"""
 """
 
 # %% tags=["same"]
-explore(figures.taming(train, validation, ridge))
+explore(figures.taming(train, validation, closed_form.ridge))
 
 # %% [markdown]
 r"""
 **A small λ overfits, and a large λ underfits.** At the far right every weight is nearly 0, and only the free intercept is left: a flat line at the mean. If you find yourself there, the remedy is less regularisation.
 
-In between lies a wide valley, where degree 15 does about as well as the best degree of lesson 8. The training error only rises with $\lambda$, so once again it cannot choose for us. We accept a little bias, and are rid of a lot of variance.
+In between lies a wide valley, where degree 15 does about as well as the best degree of lesson 8. The training error only rises with $\lambda$, so once again it cannot choose for us. We accept a little bias, and are rid of a lot of variance. Here is the function that did it.
 """
+
+# %% tags=["show", "slide"] heading="Ridge, in code"
+from linreg_helpers.closed_form import ridge
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -397,23 +397,14 @@ check("loo_shortcut", my_loo_shortcut)
 
 # %% [markdown]
 r"""
-Let us test it against 40 real refits, on 40 patients. The package's `ridge_loo` is the same idea made fast: it takes the features alone, and uses their singular values to serve a whole list of $\lambda$ at once.
+The package's `ridge_loo` is the same idea made fast: it takes the features alone, and uses their singular values to serve a whole list of $\lambda$ at once. We try it on all the patients, and on only 40.
 """
 
-# %% tags=["show", "slide"] heading="The shortcut, in code"
-from linreg_helpers.exercises.regularisation import loo_shortcut
-
-# %% tags=["slide"] heading="The shortcut against 40 refits"
+# %%
 from linreg_helpers.closed_form import ridge_loo
 
 Z_few, Z_rest = standardize(patients[:40], patients[40:])
 X_few, y_few = design_matrix(Z_few), progress[:40]
-
-refits = [ridge(np.delete(X_few, i, 0), np.delete(y_few, i), 5) for i in range(40)]
-misses = [y_few[i] - X_few[i] @ theta for i, theta in enumerate(refits)]
-print(f"40 refits: {np.mean(np.square(misses)):.2f}")
-print(f"shortcut:  {loo_shortcut(X_few, y_few, 5):.2f}")
-print(f"ridge_loo: {ridge_loo(Z_few, y_few, [5])[0]:.2f}")
 
 # %% [markdown]
 r"""
@@ -437,6 +428,21 @@ chosen = lams[errors["40 patients"].argmin()]
 for lam in [0, chosen]:
     model = LinearModel(lam=lam).fit(Z_few, y_few)
     print(f"λ = {lam:.1f}: test RMSE {rmse(progress[40:], model.predict(Z_rest)):.1f}")
+
+# %% [markdown]
+r"""
+All of that rested on the shortcut. Here is its code, and a test against 40 real refits.
+"""
+
+# %% tags=["show", "slide"] heading="The shortcut, in code"
+from linreg_helpers.exercises.regularisation import loo_shortcut
+
+# %% tags=["slide"] heading="The shortcut against 40 refits"
+refits = [ridge(np.delete(X_few, i, 0), np.delete(y_few, i), 5) for i in range(40)]
+misses = [y_few[i] - X_few[i] @ theta for i, theta in enumerate(refits)]
+print(f"40 refits: {np.mean(np.square(misses)):.2f}")
+print(f"shortcut:  {loo_shortcut(X_few, y_few, 5):.2f}")
+print(f"ridge_loo: {ridge_loo(Z_few, y_few, [5])[0]:.2f}")
 
 # %% [markdown] tags=["slide"]
 r"""
