@@ -28,6 +28,10 @@ def swapped_arguments(trial: Trial) -> str | None:
     return None
 
 
+def _is_constant(name: str) -> bool:
+    return name in ("pi", "e", "inf") or (name.isupper() and len(name) > 1)
+
+
 def notebook_variable(trial: Trial) -> str | None:
     """The answer reads data from the notebook instead of from its arguments."""
     if not inspect.isfunction(trial.function):
@@ -38,10 +42,8 @@ def notebook_variable(trial: Trial) -> str | None:
             if step.opname == "LOAD_GLOBAL"
             else None
         )
-        if isinstance(value, np.ndarray | int | float) and step.argval not in (
-            "pi",
-            "e",
-            "inf",
+        if isinstance(value, np.ndarray | int | float) and not _is_constant(
+            step.argval
         ):
             return (
                 f"Your function uses the notebook's variable `{step.argval}`, which belongs to other "

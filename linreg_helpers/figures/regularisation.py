@@ -121,11 +121,7 @@ def circle_and_contours(
 
 
 def paths(
-    lams: Vector,
-    coefficients: Matrix,
-    names: Sequence[str],
-    xlabel: str,
-    description: str,
+    method: str, lams: Vector, coefficients: Matrix, names: Sequence[str]
 ) -> Picture:
     """The coefficients that are largest at the first λ are named; the rest are grey."""
     named = sorted(np.argsort(-np.abs(coefficients[0]))[:5])
@@ -135,7 +131,7 @@ def paths(
     )
     parts.frame(
         axes,
-        xlabel,
+        f"strength of the {method} penalty",
         (lams[0], lams[-1]),
         "weight",
         parts.padded(coefficients),
@@ -143,7 +139,12 @@ def paths(
     )
     for j, weights in enumerate(coefficients.T):
         axes.plot(lams, weights, **looks.get(j, style.like(style.CONTOUR, zorder=1)))
-    return Picture(figure, description)
+    manner = (
+        "reach exactly zero, one after another"
+        if (coefficients == 0).any()
+        else "shrink smoothly toward zero"
+    )
+    return Picture(figure, f"As the {method} penalty grows, the weights {manner}.")
 
 
 def prior(train: tuple[Vector, Vector], ridge: Ridge) -> Scene:

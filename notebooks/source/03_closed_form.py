@@ -310,9 +310,8 @@ Give the model the flipper length twice. These three θ make the same prediction
 # %% tags=["same"]
 X_twice = design_matrix(np.column_stack([flipper, flipper]))
 for slopes in [(49.7, 0), (0, 49.7), (1049.7, -1000)]:
-    print(
-        f"J = {cost(np.array([-5784, *slopes]), X_twice, y):,.0f} g² with slopes {slopes}"
-    )
+    J = cost(np.array([-5784, *slopes]), X_twice, y)
+    print(f"J = {J:,.0f} g² with slopes {slopes}")
 print("columns:", X_twice.shape[1], " rank:", np.linalg.matrix_rank(X_twice))
 
 # %% [markdown]

@@ -380,16 +380,10 @@ NaN, "not a number", is what arithmetic on overflowed values produces, and every
 """
 
 # %% tags=["same"]
-print(
-    "100 steps at α = 0.01:",
-    gradient_descent(np.zeros(2), X, y, 0.01, 100)[-1],
-    "but best is",
-    best,
-)
-print(
-    "first step at α = 1e-9 moves less than 1e-6:",
-    np.abs(1e-9 * gradient(np.zeros(2), X, y)).sum() < 1e-6,
-)
+hundred_steps = gradient_descent(np.zeros(2), X, y, 0.01, 100)[-1]
+timid_step = 1e-9 * gradient(np.zeros(2), X, y)
+print("100 steps at α = 0.01:", hundred_steps, "but the best is", best)
+print("at α = 1e-9, the first step is below 1e-6:", np.abs(timid_step).sum() < 1e-6)
 print("nan > 1e-6:", np.nan > 1e-6)
 
 # %% [markdown]

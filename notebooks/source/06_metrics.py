@@ -214,9 +214,8 @@ for seed in range(3):
     order = np.random.RandomState(seed).permutation(len(y))
     train, test = np.split(order, [257])
     fitted = X @ fit_line(flipper[train], y[train])
-    print(
-        f"RMSE: training {rmse(y[train], fitted[train]):.3f}, test {rmse(y[test], fitted[test]):.3f}"
-    )
+    seen, unseen = rmse(y[train], fitted[train]), rmse(y[test], fitted[test])
+    print(f"RMSE: training {seen:.3f}, test {unseen:.3f}")
 
 # %% [markdown]
 r"""
@@ -293,10 +292,7 @@ residual_plot(*datasets.co2(), "ppm", axes["CO₂"])
 plt.close()  # shown below, with a description for screen readers
 
 # %% tags=["slide"] heading="A band, a funnel and a curve"
-Picture(
-    figure,
-    "Three residual plots: a level band, a widening funnel and a U-shaped curve.",
-)
+Picture(figure, "Three residual plots: a band, a widening funnel and a U-shaped curve.")
 
 # %% [markdown]
 r"""

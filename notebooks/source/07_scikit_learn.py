@@ -101,11 +101,10 @@ for name, inputs, target in [
     ("features centred", centred, mass),
     ("both centred", centred, mass - mass.mean()),
 ]:
-    scores = [
-        LinearRegression(fit_intercept=choice).fit(inputs, target).score(inputs, target)
-        for choice in (True, False)
-    ]
-    print(f"{name:<17} R² with {scores[0]:.2f}, without {scores[1]:.2f}")
+    origin_only = LinearRegression(fit_intercept=False).fit(inputs, target)
+    print(f"{name:<17} R² {origin_only.score(inputs, target):.2f}")
+usual = LinearRegression().fit(features, mass)
+print(f"with an intercept R² {usual.score(features, mass):.2f}")
 
 # %% [markdown]
 r"""

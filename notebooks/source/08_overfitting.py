@@ -307,9 +307,8 @@ picker = SelectKBest(f_regression, k=20)  # keeps those most correlated with the
 
 leaky = cross_val_score(LinearModel(), picker.fit_transform(junk, noise), noise)
 honest = cross_val_score(make_pipeline(picker, LinearModel()), junk, noise)
-print(
-    f"R², picking before the folds: {leaky.mean():.2f}; inside each fold: {honest.mean():.2f}"
-)
+print(f"picking before the folds: R² {leaky.mean():.2f}")
+print(f"picking inside each fold: R² {honest.mean():.2f}")
 
 # %% [markdown]
 r"""

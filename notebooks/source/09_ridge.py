@@ -219,13 +219,7 @@ weights = np.array(
 print(f"correlation of s1 and s2: {np.corrcoef(patients.T)[4, 5]:.2f}")
 
 # %% tags=["slide"] heading="Coefficient paths"
-figures.paths(
-    lams,
-    weights,
-    datasets.DIABETES_FEATURES,
-    "λ",
-    "Ridge weights shrink smoothly toward zero as λ grows.",
-)
+figures.paths("ridge", lams, weights, datasets.DIABETES_FEATURES)
 
 # %% [markdown]
 r"""
@@ -486,13 +480,7 @@ strengths, lasso_weights, _ = lasso_path(
 strengths, lasso_weights = strengths[::-1], lasso_weights.T[::-1]  # weakest first
 
 # %% tags=["slide"] heading="The lasso reaches zero"
-figures.paths(
-    strengths,
-    lasso_weights,
-    datasets.DIABETES_FEATURES,
-    "strength of the lasso penalty",
-    "Lasso weights reach exactly zero, one after another.",
-)
+figures.paths("lasso", strengths, lasso_weights, datasets.DIABETES_FEATURES)
 
 # %% [markdown]
 r"""
