@@ -95,10 +95,11 @@ class Forecaster:
     """Predicts for one row, and says when that row is unlike the training data."""
 
     def __init__(self, model: Pipeline, train: pd.DataFrame) -> None:
-        self.model, self.ranges = (
-            model,
-            train.select_dtypes("number").agg(["min", "max"]),
-        )
+        self.model = model
+        self.ranges = {
+            name: (values.min(), values.max())
+            for name, values in train.select_dtypes("number").items()
+        }
         Z = model[:-1].transform(train)
         # The tiny ridge makes a direction that the data never take count as very far.
         self._inverse = np.linalg.inv(hessian(Z) + 1e-8 * np.eye(Z.shape[1]))

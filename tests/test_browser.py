@@ -156,13 +156,16 @@ def test_slider_moves_on_a_slide(lab):
         tab.page.get_by_title("Toggle Deck").click()
         expect(tab.page.get_by_role("heading", name="The map")).to_be_hidden()
         figure = tab.figures.first
-        for key, shown in [("Space", True), ("Shift+Space", False), ("Space", True)]:
+        keys = ["Space", "Shift+Space", "PageDown", "ArrowLeft", "ArrowRight"]
+        for key, shown in zip(keys, [True, False, True, False, True], strict=True):
             tab.page.keyboard.press(key, delay=100)
             expect(figure).to_be_visible(visible=shown)
         expect(figure.get_by_role("slider")).to_be_in_viewport()
         drag_to_end(tab.page, figure)
         expect(figure.get_by_role("status")).to_contain_text("At 100 g per mm")
         expect(figure.locator("svg")).to_be_in_viewport()
+        tab.page.keyboard.press("Space")
+        expect(tab.page.get_by_role("heading", name="The map")).to_be_visible()
 
 
 def test_every_control_works_by_keyboard(lab):

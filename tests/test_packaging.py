@@ -34,12 +34,12 @@ def test_the_conda_environment_is_in_step_with_pyproject():
     assert floors(conda + extra) == floors(PROJECT["dependencies"])
 
 
-def test_the_overrides_are_settings_that_jupyterlab_has():
+def test_the_threading_override_is_a_setting_that_jupyterlab_has():
     overrides = json.loads((ROOT / "jupyter-config/lab_overrides.json").read_bytes())
     plugin = "@jupyterlab/apputils-extension:kernels-settings"
     path = Path(get_app_dir(), "schemas", plugin.replace(":", "/") + ".json")
     setting = json.loads(path.read_bytes())["properties"]["commsOverSubshells"]
-    assert overrides == {plugin: {"commsOverSubshells": "disabled"}}
+    assert overrides[plugin] == {"commsOverSubshells": "disabled"}
     assert "disabled" in [choice["const"] for choice in setting["oneOf"]]
 
 

@@ -99,11 +99,8 @@ def convert(source: Path) -> NotebookNode:
         if heading:
             shown = HEADING | {"content": json.dumps(heading, ensure_ascii=False)}
             cell.metadata.update(while_presenting({"&::before": shown}))
-        # jupyterlab-deck keeps a cell on the current slide only if it has no slide_type.
-        if "same" not in tags:
-            cell.metadata["slideshow"] = {
-                "slide_type": "slide" if "slide" in tags else "skip"
-            }
+        kind = "slide" if "slide" in tags else "fragment" if "same" in tags else "skip"
+        cell.metadata["slideshow"] = {"slide_type": kind}
         if "settings" in tags:
             cell.metadata["tags"] = ["settings"]
         exercise = re.search(r'^check\("(\w+)", (\w+)\)$', cell.source, re.MULTILINE)
