@@ -6,7 +6,7 @@ channels:
 dependencies:
   # Unless told otherwise, Binder keeps its own Python and JupyterLab, which are too old.
   - python=3.12
-  - jupyterlab>=4.4,<5
+  - jupyterlab>=4.6,<5
   - ipykernel>=6.29
   - ipywidgets>=8.1
   - matplotlib-base>=3.10
