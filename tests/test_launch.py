@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sysconfig
 import time
@@ -139,6 +140,12 @@ def test_linreg_serves_the_first_lesson_on_loopback_with_a_token(tmp_path):
         assert b"Control-C" in log.read_bytes(), log.read_bytes()
         info = json.loads(next(runtime.glob("jpserver-*.json")).read_bytes())
         assert info["hostname"] == "127.0.0.1"
+        # Jupyter prints its address just before it starts to listen.
+        for _ in range(600):
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", info["port"])) == 0:
+                    break
+            time.sleep(0.1)
 
         get = build_opener(ProxyHandler({})).open
         lesson, token = f"{info['url']}api/contents/{FIRST}", f"?token={info['token']}"
