@@ -116,7 +116,7 @@ def estimates(n: int) -> Scene:
             smooth, sigma * typical[-1] * np.sqrt(sizes[-1] / smooth), **style.GUIDE
         )
         right.plot(sizes, sigma * typical, **measured)
-        right.axvline(m, **style.like(style.MODEL, lw=1.5))
+        right.axvline(m, **style.CURSOR)
         return f"Over {repeats} data sets ({drawn} are drawn), an estimate is typically {sigma * typical[sizes.index(m)]:.2f} from the truth."
 
     return Scene(

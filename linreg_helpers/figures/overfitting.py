@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.datasets import WAVE_NOISE, true_wave
@@ -37,6 +38,16 @@ def error_panel(
 ) -> None:
     parts.frame(axes, xlabel, xlim, "MSE", (0.004, 4), log=log)
     axes.axhline(WAVE_NOISE**2, **style.GUIDE)
+
+
+def error_curves(
+    axes: Axes, settings: ArrayLike, errors: ArrayLike, now: float
+) -> None:
+    """`errors` holds a training and a validation error for each setting."""
+    training, validation = np.transpose(errors)
+    axes.axvline(now, **style.CURSOR)
+    axes.plot(settings, training, **style.TRAINING_ERROR)
+    axes.plot(settings, validation, **style.HELD_OUT_ERROR)
 
 
 def _design(x: Vector, degree: int) -> Matrix:
@@ -74,9 +85,7 @@ def degree_and_errors(
         curve, (training, held_out) = fitted(degree)
         left.plot(PLACES, curve, **style.MODEL)
         errors = np.array([fitted(d)[1] for d in DEGREES])
-        right.axvline(degree, **style.like(style.MODEL, lw=1.5))
-        right.plot(DEGREES, errors[:, 0], **style.TRAINING_ERROR)
-        right.plot(DEGREES, errors[:, 1], **style.HELD_OUT_ERROR)
+        error_curves(right, DEGREES, errors, degree)
         return f"Degree {degree}: training MSE {training:.3f}, validation MSE {held_out:.3f}."
 
     return Scene(
@@ -120,18 +129,15 @@ def fan(m: int) -> Scene:
             for d in DEGREES
         ]
     )
+    right.plot(DEGREES, errors.sum(axis=1), **style.CURVE)
+    right.plot(DEGREES, errors[:, 0], **bias_look)
+    right.plot(DEGREES, errors[:, 1], **variance_look)
 
     def move(degree: int) -> str:
         fits = (_design(places, degree) @ thetas[degree]).T
         parts.curves(left, places, fits[:16], style.RESAMPLED)
         left.plot(places, fits.mean(axis=0), **style.MODEL)
-        right.axvline(degree, **style.like(style.MODEL, lw=1.5))
-        for values, look in [
-            (errors.sum(axis=1), style.CURVE),
-            (errors[:, 0], bias_look),
-            (errors[:, 1], variance_look),
-        ]:
-            right.plot(DEGREES, values, **look)
+        right.axvline(degree, **style.CURSOR)
         bias, variance = errors[degree - 1]
         return f"Degree {degree}, over {len(fits)} data sets (16 are drawn): bias² {bias:.3f}, variance {variance:.3f}."
 
@@ -173,13 +179,7 @@ def learning_curves() -> Scene:
         y, theta, training, held_out = runs[m, degree]
         left.plot(np.linspace(-1, 1, m), y, **style.DATA)
         left.plot(PLACES, _design(PLACES, degree) @ theta, **style.MODEL)
-        right.axvline(m, **style.like(style.MODEL, lw=1.5))
-        right.plot(
-            sizes, [runs[size, degree][2] for size in sizes], **style.TRAINING_ERROR
-        )
-        right.plot(
-            sizes, [runs[size, degree][3] for size in sizes], **style.HELD_OUT_ERROR
-        )
+        error_curves(right, sizes, [runs[size, degree][2:] for size in sizes], m)
         return f"Averaged over 200 data sets: training MSE {training:.3f}, validation MSE {held_out:.3f}."
 
     return Scene(

@@ -56,9 +56,7 @@ def taming(
     def move(lam: float) -> str:
         theta = ridge(X, y, lam)
         left.plot(PLACES, X_places @ theta, **style.MODEL)
-        right.axvline(lam, **style.like(style.MODEL, lw=1.5))
-        right.plot(lams, errors()[:, 0], **style.TRAINING_ERROR)
-        right.plot(lams, errors()[:, 1], **style.HELD_OUT_ERROR)
+        overfitting.error_curves(right, lams, errors(), lam)
         training, held_out = errors()[lams.index(lam)]
         return f"Training MSE {training:.3f}, validation MSE {held_out:.3f}. The largest weight has size {np.abs(theta[1:]).max():,.2f}."
 

@@ -23,6 +23,7 @@ RESAMPLED: Style = dict(color=RED, lw=1, alpha=0.35)
 TRUTH: Style = dict(color=INK, lw=1.8, ls="--")
 GUIDE: Style = dict(color=GREY, lw=1.5, ls=":")
 CURVE: Style = dict(color=INK, lw=2)
+CURSOR: Style = dict(color=RED, lw=1.5)  # where a slider stands, on a curve
 
 CONTOUR: Style = dict(color=PALE, lw=1.2)
 CURRENT: Style = dict(color=RED, marker="o", ms=11, ls="", mec="white", zorder=5)

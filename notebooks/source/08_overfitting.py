@@ -105,7 +105,7 @@ explore(figures.degree_and_errors(train, validation, fit_polynomial))
 r"""
 The training error only falls. It must: degree $p + 1$ can copy degree $p$ by giving its last power the weight 0. The validation error falls, stays low from degree 3 for a while, and then soars.
 
-A training error a little below the dotted line is normal: lesson 2 showed that every fit absorbs some noise. Far below it, the model is chasing the noise, and to reach those points it has to swing between them.
+A training error a little below the dotted line is normal: every fit absorbs some noise, as *Going further* in lesson 2 measures. Far below it, the model is chasing the noise, and to reach those points it has to swing between them.
 (At low degrees the training error is the higher of the two. With only 20 samples, that is luck.)
 """
 

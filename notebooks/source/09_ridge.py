@@ -163,7 +163,7 @@ check("ridge_step", my_ridge_step)
 
 # %% [markdown]
 r"""
-Two routes must give one answer, and the library a third. We try the penguins' flipper and bill lengths.
+The formula, descent and the library must all give one answer. We try the penguins' flipper and bill lengths.
 """
 
 # %% tags=["show"]

@@ -18,6 +18,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from linreg_helpers import figures
 from linreg_helpers.stored_outputs import strip_widget_views
 
 SOURCES = sorted(Path(__file__).parent.glob("[0-9][0-9]_*.py"))
@@ -69,14 +70,11 @@ def with_definitions(code: str) -> str:
     return "\n\n".join(parts).rstrip()
 
 
-def drawing_digest(source: Path) -> str:
-    """Changes with the lesson's drawing code, since nbval cannot see a stale picture."""
-    imported = re.findall(r"figures import (\w+)", source.read_text(encoding="utf-8"))
+def drawing_digest() -> str:
+    """Changes with any drawing code, since nbval cannot see a stale picture."""
     digest = hashlib.sha256()
-    for name in ["parts", "style", *imported]:
-        digest.update(
-            inspect.getsource(import_module(f"linreg_helpers.figures.{name}")).encode()
-        )
+    for file in sorted(Path(figures.__file__).parent.glob("*.py")):
+        digest.update(file.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]
 
 
@@ -114,7 +112,7 @@ def convert(source: Path) -> NotebookNode:
         "kernelspec": KERNEL,
         "language_info": {"name": "python"},
         **while_presenting(PRESENTING),
-        "linreg": {"drawing": drawing_digest(source)},
+        "linreg": {"drawing": drawing_digest()},
     }
     return nbformat.v4.new_notebook(cells=cells, metadata=metadata)
 
