@@ -13,14 +13,13 @@ from unittest.mock import MagicMock
 
 import numpy as np
 
-from linreg_helpers.checking.source import is_learners, nodes_in
+from linreg_helpers.checking.source import cell_text, codes_in, is_learners, parts
 
 
 @lru_cache(maxsize=64)
 def _globals_read(code: CodeType) -> set[str]:
-    inner = [_globals_read(c) for c in code.co_consts if isinstance(c, CodeType)]
-    steps = dis.get_instructions(code)
-    return {step.argval for step in steps if "_GLOBAL" in step.opname}.union(*inner)
+    steps = (s for c in [code, *codes_in(code)] for s in dis.get_instructions(c))
+    return {step.argval for step in steps if "_GLOBAL" in step.opname}
 
 
 def notebook_variables(functions: list[FunctionType]) -> dict[str, Any]:
@@ -28,12 +27,12 @@ def notebook_variables(functions: list[FunctionType]) -> dict[str, Any]:
     found = {}
     for function in functions:
         code, home = function.__code__, function.__globals__
-        names = [n for n in nodes_in(code.co_filename) if isinstance(n, ast.Name)]
-        own = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        nodes = parts(cell_text(code.co_filename))
+        own = {n.text for n in nodes if isinstance(getattr(n, "ctx", 0), ast.Store)}
         for name in sorted(_globals_read(code) & home.keys() - own):
             value = home[name]
-            is_named_constant = name in ("pi", "e", "inf") or name.isupper()
-            fixed = np.isscalar(value) and is_named_constant
+            is_constant = name in ("pi", "e", "inf") or name.isupper()
+            fixed = np.isscalar(value) and is_constant
             if not (fixed or callable(value) or isinstance(value, ModuleType)):
                 found[name] = value
     return found
@@ -77,19 +76,20 @@ class Copier:
 
     def _function(self, old: FunctionType) -> FunctionType:
         home, code = old.__globals__, self.edited.get(old.__code__, old.__code__)
+        # An edit must find nothing that is not copied. A formula may name a module.
         start = {"__name__": home.get("__name__"), "__builtins__": builtins}
+        start |= {k: v for k, v in home.items() if isinstance(v, ModuleType)}
         names = self._memo.setdefault(id(home), start | self.extra)
         free, closure = old.__code__.co_freevars, old.__closure__ or ()
-        shared = [closure[free.index(name)] for name in code.co_freevars]
+        by_name = dict(zip(free, closure, strict=True))
+        shared = [by_name.get(name, CellType()) for name in code.co_freevars]
         cells = tuple(self._memo.setdefault(id(cell), CellType()) for cell in shared)
         new = self._memo[id(old)] = FunctionType(code, names, old.__name__, None, cells)
         self.functions.append(old)
         new.__defaults__ = old.__defaults__ and tuple(map(self.copy, old.__defaults__))
         new.__kwdefaults__ = old.__kwdefaults__ and self.copy(old.__kwdefaults__)
         vars(new).update({name: self.copy(item) for name, item in vars(old).items()})
-        for name in sorted(
-            _globals_read(old.__code__) & home.keys() - self.extra.keys()
-        ):
+        for name in sorted(_globals_read(old.__code__) & home.keys() - {*self.extra}):
             names[name] = self.copy(home[name])
         for ours, theirs in zip(cells, shared, strict=True):
             with contextlib.suppress(ValueError):  # the cell is still empty
@@ -97,12 +97,7 @@ class Copier:
         return new
 
     def _class(self, old: type) -> type:
-        remade = [
-            "__dict__",
-            "__weakref__",
-            "_abc_impl",
-            *vars(old).get("__slots__", ()),
-        ]
+        remade = "__dict__", "__weakref__", "_abc_impl", *vars(old).get("__slots__", ())
         members = {k: v for k, v in vars(old).items() if k not in remade}
         bases = tuple(map(self.copy, old.__bases__))
         new = self._memo[id(old)] = type(old)(old.__name__, bases, members)

@@ -3,14 +3,20 @@
 import re
 import sys
 from collections.abc import Callable
-from math import inf, prod
+from math import factorial, inf, prod
 from typing import Any
 
 import numpy as np
 
 # In one variable. Broadcasting can square the number of entries, which comes to 300 MB.
 MOST_BYTES = 50_000
-_MAKERS = r"\b((\w+\.)+(zeros|ones|empty|full|eye|identity|arange|\w+space|repeat|tile|outer|kron|vander|randn?)|range)\("
+_MAKERS = r"\b((\w+\.)+(zeros|ones|empty|full|eye|identity|arange|\w+space|repeat|tile|outer|kron|vander|randn?|factorial)|range)\("
+_SQUARING = (
+    np.eye,
+    np.identity,
+    np.vander,
+    factorial,
+)  # their work is their size squared
 
 
 class _Exponent(int):
@@ -36,7 +42,7 @@ def _entries(argument: Any) -> float:
 def _sized(make: Callable[..., Any]) -> Callable[..., Any]:
     def checked(*arguments: Any, **options: Any) -> Any:
         entries = prod(map(_entries, [*arguments, *options.values()]))
-        if entries ** (2 if make in (np.eye, np.identity, np.vander) else 1) > 1e7:
+        if entries ** (2 if make in _SQUARING else 1) > 1e7:
             raise MemoryError
         if is_large(made := make(*arguments, **options)):
             raise MemoryError
@@ -53,6 +59,8 @@ GUARDS = {"_sized": _sized, "_capped": _Exponent()}
 
 
 def guarded(text: str) -> str:
-    """Powers group from the right, so `a ** _capped ** b` needs no brackets."""
+    """The same code with sizes checked, and with no plotting, which is slow."""
+    text = re.sub(r"(?m)^( +)(?=(plt|sns|ax)\.[\w.]+\()", r"\1None and ", text)
+    # Powers group from the right, so `a ** _capped ** b` needs no brackets.
     text = re.sub(r"(?<=[\w)\].]) *\*\*(?!=)", "**_capped**", text)
     return re.sub(_MAKERS, r"_sized(\1)(", text)

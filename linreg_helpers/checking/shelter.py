@@ -13,8 +13,7 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-
-from linreg_helpers.checking.source import running_shell
+from IPython import get_ipython
 
 _FILE_CHANGES = re.compile(
     r"os\.(remove|rename|rmdir|mkdir|truncate|chdir|system)|subprocess\.Popen"
@@ -23,6 +22,7 @@ _NO_INPUT = "Nobody can type during a check. Use the function's arguments in pla
 _NO_FILES = (
     "Files cannot be changed during a check. Move that step out of your function."
 )
+_add_hook = cache(sys.addaudithook)  # once, since Python has no way to remove one
 _checking: list[int] = []  # the threads on which a check is running
 
 
@@ -37,11 +37,6 @@ def _audit(event: str, details: tuple[Any, ...]) -> None:
             raise Refused(_NO_FILES)
 
 
-@cache
-def _start_auditing() -> None:
-    sys.addaudithook(_audit)  # Python has no way to remove one
-
-
 def _close_figures() -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
@@ -49,7 +44,7 @@ def _close_figures() -> None:
 
 @contextmanager
 def sheltered() -> Iterator[None]:
-    _start_auditing()
+    _add_hook(_audit)
     with ExitStack() as stack, warnings.catch_warnings(), np.printoptions():
         # Wrong answers overflow and divide by zero; the verdict says so in better words.
         warnings.simplefilter("ignore")
@@ -62,7 +57,7 @@ def sheltered() -> Iterator[None]:
             figures = "matplotlib._pylab_helpers.Gcf.figs"
             stack.enter_context(patch.dict(figures, clear=True))
         stack.callback(_close_figures)
-        if shell := running_shell():
+        if shell := get_ipython():
             stack.enter_context(patch.object(shell.display_pub, "publish"))
         _checking.append(threading.get_ident())
         stack.callback(_checking.remove, threading.get_ident())

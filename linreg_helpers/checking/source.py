@@ -1,29 +1,27 @@
 """Find the learner's code, with its lines numbered as in their cell."""
 
 import ast
-import contextlib
 import linecache
 import os
 import re
-import sys
 import sysconfig
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from itertools import groupby
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from itertools import accumulate
 from operator import attrgetter
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 
-_LIBRARIES = (
-    sysconfig.get_path("stdlib") + os.sep,
-    f"{Path(__file__).parents[1]}{os.sep}",
-)
-_NOT_RUN = ("returns", "annotation", "decorator_list")
-_NO_VALUES = (ast.Slice, ast.Starred, ast.Lambda)
-_NO_NUMBERS = ("self", "np", "numpy", "math", "scipy", "linalg")
-_NAMES = attrgetter("co_names", "co_varnames")
+from IPython import get_ipython
+
+_FOLDERS = sysconfig.get_path("stdlib"), Path(__file__).parents[1]
+_LIBRARIES = tuple(f"{folder}{os.sep}" for folder in _FOLDERS)
+_NOT_RUN = "returns", "annotation", "decorator_list"
+_NO_VALUES = ast.Slice, ast.Starred, ast.Lambda
+# `np.r_` has an entry for every index, so to make an array of it fills the memory.
+_NO_NUMBERS = re.compile("self|np|numpy|math|scipy|linalg|[rcs]_|[mo]grid")
+_IDENTITY = attrgetter("co_firstlineno", "co_names", "co_varnames")
 Span = tuple[int, int]
 
 
@@ -32,157 +30,119 @@ def is_learners(global_names: Mapping[str, Any]) -> bool:
     return not (file.startswith(_LIBRARIES) or "-packages" in file)
 
 
-def running_shell() -> Any:
-    return "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+def cell_text(file: str) -> str:
+    return "".join(linecache.getlines(file))
 
 
 def cell_line(file: str, number: int) -> int:
     """IPython drops the blank lines at the top of a cell, but the learner counts them."""
-    if shell := running_shell():
-        stored = "".join(linecache.getlines(file)).strip()
+    if shell := get_ipython():
         for typed in reversed(shell.history_manager.input_hist_raw):
-            if shell.input_transformer_manager.transform_cell(typed).strip() == stored:
+            run = shell.input_transformer_manager.transform_cell(typed)
+            if run.strip() == cell_text(file).strip():
                 return number + typed[: -len(typed.lstrip())].count("\n")
     return number
 
 
-@lru_cache(maxsize=16)
-def _parsed(text: str) -> list[Any]:
+@lru_cache(maxsize=32)
+def parts(text: str) -> list[Any]:
+    """The nodes of a syntax tree, each after those that it is made of.
+
+    Each is told its `kind`, its `span` in the text and that `text`, its `parent` and its
+    `role` there, and the `outer` nodes that hold it. Text that is not Python has none.
+    """
+    lines = text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+
+    def offset(line: int, column: int) -> int:
+        # The column counts bytes, and θ takes two.
+        return starts[line - 1] + len(lines[line - 1].encode()[:column].decode())
+
+    def visit(node: Any, outer: list[Any], role: str) -> Iterator[Any]:
+        node.kind = type(node).__name__
+        for field, value in ast.iter_fields(node):
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST) and field not in _NOT_RUN:
+                    yield from visit(child, [*outer, node], field)
+        if hasattr(node, "lineno"):
+            start = offset(node.lineno, node.col_offset)
+            node.span = start, offset(node.end_lineno, node.end_col_offset)
+            node.text = text[slice(*node.span)]
+            node.parent, node.role, node.outer = outer[-1], role, outer
+            yield node
+
     try:
-        return list(ast.walk(ast.parse(text)))
+        return list(visit(ast.parse(text), [], ""))
     except SyntaxError:
         return []
 
 
-def nodes_in(file: str) -> list[Any]:
-    return _parsed("".join(linecache.getlines(file)))
+def codes_in(code: CodeType) -> list[CodeType]:
+    inner = [item for item in code.co_consts if isinstance(item, CodeType)]
+    return inner + [deeper for item in inner for deeper in codes_in(item)]
 
 
-class Text(str):
-    """Source code that knows where each node of its syntax tree stands."""
-
-    @cached_property
-    def _starts(self) -> list[int]:
-        return [0, *(found.end() for found in re.finditer("\n", self))]
-
-    def _offset(self, line: int, column: int) -> int:
-        start = self._starts[line - 1]  # the column counts bytes, and θ takes two
-        return start + len(self[start : start + column].encode()[:column].decode())
-
-    def span(self, node: Any) -> Span:
-        start = self._offset(node.lineno, node.col_offset)
-        return start, self._offset(node.end_lineno, node.end_col_offset)
-
-    def of(self, node: Any) -> str:
-        return self[slice(*self.span(node))]
-
-    @cached_property
-    def parts(self) -> list[Any]:
-        """The parts of the function that this text holds, and last the function itself."""
-        for node in ast.walk(ast.parse(self)):
-            is_function = isinstance(node, ast.FunctionDef | ast.Lambda)
-            if is_function and getattr(node, "name", "") != "_outer":
-                return [*_parts(node, in_loop=False), node]
+@lru_cache(maxsize=4)
+def compiled(text: str) -> list[CodeType]:
+    try:
+        return codes_in(compile(text, "<edited>", "exec"))
+    except SyntaxError:
         return []
-
-    def silenced(self) -> "Text":
-        """With no printing or plotting, and every position as it was."""
-        for start, end in map(self.span, filter(_is_output, ast.walk(self.parts[-1]))):
-            self = Text(self[:start] + "pass".ljust(end - start) + self[end:])
-        return self
-
-
-def _is_output(node: Any) -> bool:
-    shows = r"(print|display|(plt|sns|ax)\.[\w.]+)\("
-    return isinstance(node, ast.Expr) and bool(re.match(shows, ast.unparse(node)))
-
-
-def _parts(node: Any, in_loop: bool) -> Iterator[Any]:
-    """Each after those that it is made of, and told of its parent and its role there."""
-    for role, value in ast.iter_fields(node):
-        repeats = in_loop or (isinstance(node, ast.For | ast.While) and role != "iter")
-        for child in value if isinstance(value, list) else [value]:
-            unused = isinstance(child, ast.arguments | ast.JoinedStr | ast.Assert)
-            unused |= isinstance(getattr(child, "value", 0), str)
-            if isinstance(child, ast.AST) and not unused and role not in _NOT_RUN:
-                vars(child).update(parent=node, role=role, in_loop=repeats)
-                yield from _parts(child, repeats)
-                yield from [child] * hasattr(child, "lineno")
 
 
 def is_value(node: Any) -> bool:
     """Could a number or an array stand here?"""
-    role = vars(node).get("role") if isinstance(node, ast.expr) else None
-    if role in (None, "func") or isinstance(node, _NO_VALUES):
+    if not hasattr(node, "role") or node.role == "func":
         return False
-    is_index = isinstance(node, ast.Tuple) and role == "slice"
-    is_store = isinstance(getattr(node, "ctx", 0), ast.Store)
-    is_module = getattr(node, "id", getattr(node, "attr", "")) in _NO_NUMBERS
-    return not (is_index or is_store or is_module)
+    is_text = any(n.kind == "JoinedStr" for n in [*node.outer, node])
+    is_text |= isinstance(getattr(node, "value", None), str)
+    is_index = node.role == "slice" and node.kind == "Tuple"
+    is_store = isinstance(getattr(node, "ctx", None), ast.Store)
+    is_tool = _NO_NUMBERS.fullmatch(getattr(node, "id", getattr(node, "attr", "")))
+    is_expression = isinstance(node, ast.expr) and not isinstance(node, _NO_VALUES)
+    return is_expression and not (is_text or is_index or is_store or is_tool)
 
 
-class Mark(NamedTuple):
-    line: int
-    code: str
-    start: int
-    end: int
+class Cell:
+    """The cell of the first of these functions, left blank but for their definitions."""
 
+    def __init__(self, functions: list[Any]) -> None:
+        # A line number means nothing in another cell, and the lesson's helpers are right.
+        self.file = functions[0].__code__.co_filename if functions else ""
+        codes = [f.__code__ for f in functions if f.__code__.co_filename == self.file]
+        whole, kept = cell_text(self.file), set[int]()
+        for node in (n for n in parts(whole) if n.parent.kind == "Module"):
+            first = [*getattr(node, "decorator_list", []), node][0].lineno
+            lines = range(first, node.end_lineno + 1)
+            kept.update(*(lines for code in codes if code.co_firstlineno in lines))
+        rows = enumerate(whole.split("\n"), 1)
+        text = "\n".join(line * (number in kept) for number, line in rows)
+        written = list(map(_IDENTITY, compiled(text)))
+        found = [code for code in codes if _IDENTITY(code) in written]
+        # Where each function's code comes among all that the text compiles to.
+        self.places = {code: written.index(_IDENTITY(code)) for code in found}
+        self.text = text if found else ""  # a file may have changed since it was run
 
-def listing(marks: Sequence[Mark]) -> str:
-    """Each marked line, with its places underlined."""
-    rows = []
-    for (line, code), group in groupby(sorted(marks), lambda mark: mark[:2]):
-        label, under = f"line {line}:  ", {i for m in group for i in range(*m[2:])}
-        carets = "".join(" ^"[i in under] for i in range(len(code)))
-        rows += [label + code, (" " * len(label) + carets).rstrip()]
-    return "\n".join(rows)
+    def reads_as(self, other: "Cell") -> bool:
+        ours, theirs = (ast.dump(ast.parse(cell.text)) for cell in (self, other))
+        return bool(self.text) and ours == theirs
 
+    def find(self, text: str) -> list[Span]:
+        """Where this value stands, unless it is an argument of the function around it."""
+        nodes = parts(self.text)
+        takers = [n.outer[-2] for n in nodes if n.kind == "arg" and n.arg == text]
+        found = [n for n in nodes if n.text == text and is_value(n)]
+        return [n.span for n in found if not any(f in n.outer for f in takers)]
 
-@dataclass
-class Definition:
-    """One function, lambda or method, as text that compiles by itself."""
+    def line(self, span: Span) -> int:
+        return cell_line(self.file, self.text.count("\n", 0, span[0]) + 1)
 
-    code: CodeType
-    text: Text
-    cell: Text
-    shift: int  # from a position in the text to the same one in the cell
-
-    def compile(self, text: str) -> CodeType:
-        code = compile(text, "<edited>", "exec")
-        for _ in range(2 if self.code.co_freevars else 1):
-            code = [c for c in code.co_consts if isinstance(c, CodeType)][-1]
-        return code
-
-    def mark(self, span: Span) -> Mark:
-        start = max(span[0] + self.shift, 0)
-        index = self.cell.count("\n", 0, start)
-        column = len(self.cell[:start].rpartition("\n")[2].lstrip())
-        line = cell_line(self.code.co_filename, index + 1)
-        code = self.cell.split("\n")[index].strip()
-        return Mark(line, code, column, column + max(span[1] - span[0], 1))
-
-
-def definition(function: Any) -> Definition | None:
-    """None if the source is missing, or is no longer what was compiled."""
-    if not (code := getattr(function, "__code__", None)):
-        return None
-    cell = Text("".join(linecache.getlines(code.co_filename)))
-    free = ", ".join(code.co_freevars)
-    outer = f"def _outer({free}):" if free else "if 1:"
-    line, _, column, _ = max(code.co_positions(), key=lambda p: (p[0] or 0, p[2] or 0))
-    # Lambdas can share a line, so take the innermost one around the last instruction.
-    for node in reversed(nodes_in(code.co_filename)):
-        if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            head, tail = f"{outer}\n{' ' * node.col_offset}" * bool(node.col_offset), ""
-        elif isinstance(node, ast.Lambda) and code.co_name == "<lambda>":
-            head, tail = f"{outer} (", ")"
-        else:
-            continue
-        end = (node.end_lineno, node.end_col_offset)
-        if (node.lineno, node.col_offset) <= (line or 0, column or 0) <= end:
-            text = Text(head + cell.of(node) + tail)
-            found = Definition(code, text, cell, cell.span(node)[0] - len(head))
-            with contextlib.suppress(SyntaxError):
-                if _NAMES(found.compile(text)) == _NAMES(code):
-                    return found
-    return None
+    def underlined(self, spans: list[Span]) -> list[str]:
+        """The line on which each place starts, with the place marked below it."""
+        rows, under = [], {position for span in spans for position in range(*span)}
+        for line in re.finditer(r"\S.*", self.text):
+            if any(line.start() <= start < line.end() for start, _ in spans):
+                label = f"line {self.line(line.span())}:  "
+                carets = "".join(" ^"[i in under] for i in range(*line.span()))
+                rows += [label + line[0], (" " * len(label) + carets).rstrip()]
+        return rows

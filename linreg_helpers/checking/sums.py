@@ -16,7 +16,7 @@ def judge_sum(task: Sum, value: Any) -> tuple[Status, str]:
         return "todo", f"{advice} {task.offer}"
     if callable(value):
         return "mistake", "Give the result of your sum, not a function."
-    if (result := as_result(value, 1)) is None:
+    if not (result := as_result(value)):
         return "mistake", "Write numbers only, such as 2.5, with no quotes or units."
     given, needed = result[0].ravel(), np.size(task.answer)
     for message, target in [("", task.answer), *task.mistakes]:
@@ -24,13 +24,9 @@ def judge_sum(task: Sum, value: Any) -> tuple[Status, str]:
         if fits and np.allclose(given, np.ravel(target), task.tolerance, 1e-9):
             return ("mistake", message) if message else ("correct", task.comparison)
     if given.size == needed:
-        return (
-            "wrong",
-            f"That is not the result. Go through each step again. {task.offer}",
-        )
+        advice = "That is not the result. Go through each step again."
+        return "wrong", f"{advice} {task.offer}"
     if needed == 1:
-        return (
-            "mistake",
-            "Give just one number. Write decimals with a point, as in 2.5.",
-        )
+        advice = "Give just one number. Write decimals with a point, as in 2.5."
+        return "mistake", advice
     return "mistake", f"Give {needed} numbers, in square brackets with commas between."

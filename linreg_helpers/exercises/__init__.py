@@ -10,7 +10,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
-from linreg_helpers.checking import Exercise, Note, Question, Sum, Task, Verdict, judge
+from linreg_helpers.checking import Exercise, Question, Sum, Task, Verdict
+from linreg_helpers.checking.cards import Note
+from linreg_helpers.checking.judging import judge
 from linreg_helpers.folder.progress import Progress
 
 

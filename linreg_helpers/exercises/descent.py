@@ -141,6 +141,10 @@ EXERCISES = [
                 lambda t, X, y: X.T @ (X @ t - y / len(y)),
             ),
             Mistake(
+                "Right for one feature, but your result always has two entries. The gradient has one for each column of X.",
+                lambda t, X, y: gradient(t, X, y)[:2],
+            ),
+            Mistake(
                 "You return θ after a step. Return only the gradient.",
                 lambda t, X, y: t - gradient(t, X, y),
             ),

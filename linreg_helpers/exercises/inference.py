@@ -1,5 +1,7 @@
 """Lesson 11: standard errors, intervals and tests."""
 
+from itertools import accumulate
+
 import numpy as np
 from numpy.linalg import inv, pinv
 
@@ -219,6 +221,12 @@ EXERCISES = [
             Mistake(
                 "You resample X but not y. A penguin's features and its target must be drawn together.",
                 lambda X, y, d: np.std([pinv(X[rows]) @ y for rows in d], axis=0),
+            ),
+            Mistake(
+                "Each table is drawn from the one before. Draw every table from the original rows.",
+                lambda X, y, d: bootstrap_errors(
+                    X, y, np.array([*accumulate(d, np.take)])
+                ),
             ),
             Mistake(
                 "You resample y but not X. A penguin's features and its target must be drawn together.",

@@ -140,6 +140,10 @@ EXERCISES = [
                 _line_with_intercept(lambda x, y, slope: slope * x - y),
             ),
             Mistake(
+                "The slope is right, but the intercept is always 0. It needs the means of x and y as they were before centring.",
+                _line_with_intercept(lambda x, y, slope: 0),
+            ),
+            Mistake(
                 "The slope is right. In the intercept, the mean of x must be multiplied by it.",
                 _line_with_intercept(lambda x, y, slope: y - x),
             ),

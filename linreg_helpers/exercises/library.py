@@ -10,15 +10,8 @@ import numpy as np
 from numpy.linalg import pinv
 
 from linreg_helpers.arrays import Matrix, Vector
-from linreg_helpers.checking import (
-    Case,
-    Exercise,
-    Mistake,
-    NamedSlip,
-    Option,
-    Question,
-    Sum,
-)
+from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
+from linreg_helpers.checking.exercise import NamedSlip
 from linreg_helpers.exercises.inputs import Problem, cases
 from linreg_helpers.model import design_matrix, standardize
 from linreg_helpers.optimize import gradient_descent
@@ -193,7 +186,9 @@ def _clipper_trial(cls: Any) -> Callable[..., Any]:
         fitted = clipper.fit(train)
         if fitted is not ... and fitted is not clipper:
             raise NamedSlip("`fit` must return `self`, so that calls can be chained.")
-        return fitted if fitted is ... else clipper.transform(new)
+        if (clipped := fitted if fitted is ... else clipper.transform(new)) is None:
+            raise NamedSlip("`transform` returns nothing. End it with `return`.")
+        return clipped
 
     return run
 

@@ -114,6 +114,10 @@ EXERCISES = [
                 lambda f: np.append(1, f),
             ),
             Mistake(
+                "Only the first feature is kept. Every feature needs its column.",
+                lambda f: model.design_matrix(f[:, :1]),
+            ),
+            Mistake(
                 "The new column counts the rows. It should hold 1 in every row.",
                 lambda f: np.column_stack([np.arange(len(f)), f]),
             ),

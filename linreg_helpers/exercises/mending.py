@@ -248,6 +248,10 @@ EXERCISES = [
             ),
             Mistake("That is a². Take its root.", lambda t, y: yearly_swing(t, y) ** 2),
             Mistake(
+                "Your wave repeats every 2π years. To repeat every year, its angle must grow by 2π as t grows by 1.",
+                lambda t, y: yearly_swing(t / (2 * np.pi), y),
+            ),
+            Mistake(
                 "That is the weight of the sine alone, a cos φ. Use both weights.",
                 lambda t, y: _waves(t, y, t)[0],
             ),

@@ -466,6 +466,14 @@ EXERCISES = [
                 _rolling(lambda rows, row, first: rows < row - 1),
             ),
             Mistake(
+                "Each fit uses only the latest `first` rows. The older rows are known too.",
+                _rolling(lambda rows, row, first: rows[row - first : row]),
+            ),
+            Mistake(
+                "You divide by the number of all the rows. Only those from `first` on are predicted.",
+                lambda X, y, first: rolling_error(X, y, first) * (1 - first / len(y)),
+            ),
+            Mistake(
                 "That is the RMSE. Return the MSE.",
                 lambda X, y, first: rolling_error(X, y, first) ** 0.5,
             ),

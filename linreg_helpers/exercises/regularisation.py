@@ -7,14 +7,8 @@ import numpy as np
 from numpy.linalg import inv, pinv, svdvals
 
 from linreg_helpers.arrays import Matrix, Vector
-from linreg_helpers.checking import (
-    Exercise,
-    Mistake,
-    NamedSlip,
-    Option,
-    Question,
-    Sum,
-)
+from linreg_helpers.checking import Exercise, Mistake, Option, Question, Sum
+from linreg_helpers.checking.exercise import NamedSlip
 from linreg_helpers.closed_form import ridge
 from linreg_helpers.exercises.inputs import cases
 from linreg_helpers.model import gradient

@@ -249,6 +249,10 @@ EXERCISES = [
                 lambda o, k: (o[:-k], o[-k:]),
             ),
             Mistake(
+                "The right rows are in each set, but the training rows have been sorted. Keep them as they come in `order`.",
+                lambda o, k: (np.sort(o[k:]), o[:k]),
+            ),
+            Mistake(
                 "The training set holds every row, the test rows included.",
                 lambda o, k: (o, o[:k]),
             ),
@@ -366,6 +370,10 @@ EXERCISES = [
             Mistake(
                 "You leave out the model's last day, and the baseline's first. Both should leave out the first.",
                 lambda y, p: _skill((y - p)[:-1], np.diff(y)),
+            ),
+            Mistake(
+                "You compare the roots of the two errors. Like R², this score compares the squared errors themselves.",
+                lambda y, p: 1 - np.sqrt(1 - forecast_skill(y, p)),
             ),
             Mistake(
                 "The last day has wrapped round to predict the first. Leave the first day out.",

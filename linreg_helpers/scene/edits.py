@@ -9,7 +9,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from linreg_helpers.checking import where_it_stopped
+from linreg_helpers.checking.tracebacks import where_it_stopped
 from linreg_helpers.scene import Scene
 
 Drawing = TypeVar("Drawing", bound=Callable[..., Any])

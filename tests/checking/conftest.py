@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from lesson_runner import run_cell
 
-from linreg_helpers.checking import Case, Exercise, judge, judging
+from linreg_helpers.checking import Case, Exercise, judging
 
 
 def reference(a, b, scale):
@@ -40,6 +40,6 @@ def verdict_on(exercise, notebook):
         if "answer" not in cell:
             cell = "def answer(a, b, s):\n    " + cell.replace("\n", "\n    ")
         run_cell(cell, notebook)
-        return judge(exercise, notebook["answer"])
+        return judging.judge(exercise, notebook["answer"])
 
     return verdict_on

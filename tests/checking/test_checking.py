@@ -6,7 +6,8 @@ import re
 import numpy as np
 import pytest
 
-from linreg_helpers.checking import Mistake, Sum, Verdict, judge
+from linreg_helpers.checking import Mistake, Sum, Verdict
+from linreg_helpers.checking.judging import judge
 
 
 def marked(verdict):
@@ -44,7 +45,7 @@ LOOP = "out = []\nfor i in range(len(a)):\n    gap = a[i] - b[i]**2\n    out.app
             [(2, "a - np.sin(b) - 7")],
             "works out",
         ),
-        ("g = a + b**2\nreturn g * s / 3", [(2, "+"), (3, "3")], "made together"),
+        ("g = a + b**2\nreturn g * s / 3", [(2, "+"), (3, "3")], "In line 3"),
         (LOOP.replace("\nreturn", "\n    return"), [(6, "return out")], "stands"),
         (LOOP.replace("b[i]", "b[0]"), [(4, "0")], "line 4"),
         ("print(a)\ng = a + b**2\nreturn g * s / len(a)", [(3, "+")], "operator"),
@@ -66,6 +67,11 @@ LOOP = "out = []\nfor i in range(len(a)):\n    gap = a[i] - b[i]**2\n    out.app
         (
             "def make(power):\n    def answer(a, b, s):\n        return (a + b**power) * s / len(a)\n    return answer\nanswer = make(2)",
             [(3, "+")],
+            "operator",
+        ),
+        (
+            "def wrap(f):\n    return lambda *a: f(*a)\n@wrap\ndef answer(a, b, s):\n    return (a + b**2) * s / len(a)",
+            [(5, "+")],
             "operator",
         ),
         (
@@ -103,6 +109,21 @@ def test_a_notebook_variable_is_named(verdict_on, notebook, body):
     assert marked(verdict)[0][1] in ("m", "data")
 
 
+def test_a_print_that_raises_is_not_blamed_on_another_line(verdict_on):
+    verdict = verdict_on(
+        'g = a - b**2\nprint("gaps: " + len(g))\nreturn g * s / len(a)'
+    )
+    assert "line 3" in verdict.message
+    assert "line 2" not in verdict.message
+    assert "line 4" not in verdict.message
+
+
+def test_a_plot_that_raises_is_not_blamed_on_another_line(verdict_on, notebook):
+    notebook["plt"] = np  # which has no `plot`
+    verdict = verdict_on("plt.plot(a)\nreturn (a - b**2) * s / len(a)")
+    assert (verdict.status, marked(verdict)) == ("error", [])
+
+
 def test_a_constant_from_another_cell_is_not_blamed(verdict_on, notebook):
     notebook["two"] = 2
     assert "notebook" not in verdict_on("return (a + b**two) * s / len(a)").message
@@ -116,7 +137,11 @@ def test_a_constant_from_another_cell_is_not_blamed(verdict_on, notebook):
         ("g = ...\nreturn g * s", "mistake", "line 2 still holds"),
         ("return b**2", "mistake", "not the result yet"),
         ("print(reference(a, b, s))", "mistake", "has no `return`"),
-        ("a -= b**2\nreturn a * s / len(a)", "mistake", "changes the caller's `a`"),
+        (
+            "a -= b**2\nreturn a * s / len(a)",
+            "mistake",
+            "the array that it is given as `a`",
+        ),
         ("answer = np.zeros(3)", "mistake", "the function itself"),
         (
             "c = b[1:]\nreturn np.sin(np.cos(a @ c))",
@@ -153,6 +178,20 @@ def test_with_no_source_it_gives_plain_facts(exercise, notebook, body, words):
     assert verdict.status == "wrong"
     assert words in verdict.message
     assert "it should be" in verdict.message
+
+
+def test_a_long_answer_is_judged_but_not_searched(verdict_on):
+    padding = "g = g * 1 + 0 * s\n" * 100
+    verdict = verdict_on(f"g = a + b**2\n{padding}return g * s / len(a)")
+    assert (verdict.status, marked(verdict)) == ("wrong", [])
+    assert (
+        verdict_on(f"g = a - b**2\n{padding}return g * s / len(a)").status == "correct"
+    )
+
+
+def test_a_formula_can_name_a_module(verdict_on):
+    line = "import patsy\nsquares = patsy.dmatrix('0 + np.square(b)')[:, 0]\n"
+    assert verdict_on(f"{line}return (a - squares) * s / len(a)").status == "correct"
 
 
 def test_source_that_has_changed_since_is_not_quoted(exercise, tmp_path):

@@ -2,6 +2,7 @@
 
 import faulthandler
 import random
+import re
 import sys
 
 import matplotlib
@@ -12,8 +13,10 @@ from lesson_runner import run_cell
 from nbclient import NotebookClient
 from sklearn.linear_model import LinearRegression
 
-from linreg_helpers.checking import judge, judging
+from linreg_helpers.checking import judging
+from linreg_helpers.checking.edits import applied
 from linreg_helpers.checking.guard import GUARDS, guarded
+from linreg_helpers.checking.judging import judge
 from linreg_helpers.checking.program import Program
 from linreg_helpers.checking.trial import Trial
 
@@ -41,6 +44,8 @@ def _hang_guard():
         "for i in items:\n    items.append(i)",
         "k = [i for i in __import__('itertools').count()]",
         "k = sum(i for i in iter(int, 1))",
+        "for k, i in enumerate(__import__('itertools').count()):\n    s += i",
+        "while k == 0:\n    __import__('time').sleep(0.01)",
         "k = {j for i in items for j in range(10**12) if j < 0}",
     ],
 )
@@ -61,7 +66,7 @@ def test_an_endless_generator_is_named(verdict_on, monkeypatch):
 def test_an_endless_loop_with_no_source_is_stopped(exercise):
     names = {}
     exec("def answer(a, b, s):\n    while s:\n        a = a + 1", names)
-    assert "never ends" in judge(exercise, names["answer"]).message
+    assert "may never end" in judge(exercise, names["answer"]).message
 
 
 @pytest.mark.parametrize(
@@ -70,7 +75,7 @@ def test_an_endless_loop_with_no_source_is_stopped(exercise):
         "time.sleep(1.5)",
         "for _ in range(3): time.sleep(0.7)",
         "[time.sleep(0.01) for _ in range(150)]",
-        "while not done: gap += 1; done = gap in {150}; time.sleep(0.01)",
+        "while not done: gap += 1; done = gap == 150; time.sleep(0.01)",
         "for _ in range(200_000): gap -= 0.1 * np.mean(gap - a)",
         "for _ in enumerate(range(200_000)): gap -= 0.1 * np.mean(gap - a)",
         "while done < 200_000: gap -= 0.1 * np.mean(gap - a); done += 1",
@@ -85,9 +90,25 @@ def test_a_slow_answer_still_passes(verdict_on, slow):
     assert verdict_on(cell).status == "correct"
 
 
-def test_a_list_that_holds_itself_is_stopped(verdict_on):
-    verdict = verdict_on("out = [1]\nout.append(out)\nreturn len(out)")
-    assert "list to itself" in verdict.message
+@pytest.mark.parametrize("item", ["out", "[out, out]"])
+def test_a_list_that_holds_itself_is_stopped(verdict_on, item):
+    verdict = verdict_on(f"out = []\nout.append({item})\nreturn np.array(out)")
+    assert "list inside itself" in verdict.message
+
+
+def test_a_stop_inside_an_except_leaves_no_exception_behind(verdict_on):
+    loop = (
+        "while a[0] != 7:\n    try:\n        1 / 0\n    except Exception:\n        pass"
+    )
+    verdict_on(f"{loop}\n{RIGHT}")
+    assert sys.exc_info() == (None, None, None)
+
+
+def test_an_edit_cannot_reach_a_variable_that_the_answer_hides(verdict_on, notebook):
+    notebook["out"] = []
+    verdict = verdict_on("out = list\nout.extend(reference(a, b, s))\nreturn out")
+    assert notebook["out"] == []
+    assert "not needed" not in verdict.message
 
 
 @pytest.mark.parametrize(
@@ -98,6 +119,7 @@ def test_a_list_that_holds_itself_is_stopped(verdict_on):
         "len(a) ** 9**9",
         "list(range(10_000 * 10_000))",
         "np.eye(10_000)",
+        "import math\nmath.factorial(1_000_000)",
         "np.ones((400, 400, 400))",
         "np.arange(0, 1, 1e-8)",
         "np.outer(np.ones(6000), np.ones(6000))",
@@ -111,8 +133,16 @@ def test_edited_code_cannot_ask_for_much_memory(exercise, notebook, line):
     run_cell(f"def answer(a, b, s):\n    {body}", notebook)
     program = Program(Trial(exercise), notebook["answer"], [notebook["answer"]])
     program.outside = {"data": notebook["data"]}
-    (run,) = program.attempt(program.texts)
-    assert run.error
+    assert program.attempt(program.cell.text).error
+
+
+def test_no_edit_makes_an_array_of_numpys_joiners(exercise, notebook):
+    run_cell("def answer(a, b, s):\n    return np.r_[a, np.c_[b, b][0]]", notebook)
+    program = Program(Trial(exercise), notebook["answer"], [notebook["answer"]])
+    text = program.cell.text
+    edited = ["".join(applied(text, change)) for change in program.changes(text)]
+    assert len(edited) > 100
+    assert [code for code in edited if re.search(r"np\.[rc]_\)", code)] == []
 
 
 def test_the_guards_leave_whole_number_powers_as_they_are():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from lesson_runner import run_cell
 
-from linreg_helpers.checking import where_it_stopped
+from linreg_helpers.checking.tracebacks import where_it_stopped
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 from linreg_helpers import exercises
 from linreg_helpers.checking import Case, Exercise
-from linreg_helpers.checking.program import applied, passes, reference_program
+from linreg_helpers.checking.search import reference_program
 from linreg_helpers.checking.shelter import sheltered
 from linreg_helpers.checking.trial import Trial
 from linreg_helpers.exercises import inputs
@@ -18,7 +18,7 @@ from linreg_helpers.model import design_matrix
 EXERCISES = {n: e for n, e in exercises.EXERCISES.items() if isinstance(e, Exercise)}
 RANDOM = np.random.RandomState(0)
 # Any number in place of y's mean gives the same slope, until a huge one ruins the rounding.
-SAME_ON_PAPER = {"fit_line": ["prod "]}
+SAME_ON_PAPER = {"fit_line": ["prod"]}
 
 
 def _problem(m, n):
@@ -62,7 +62,7 @@ def other_cases():
 def _could_be_wrong(change):
     """Leave out the many edits that only add a step, bar those that weak inputs hide."""
     edit = change[0]
-    hidden = any(sign in edit.text for sign in ("np.abs(", "[1:]", "[:-1]"))
+    hidden = any(sign in edit.form for sign in ("np.abs(", "[1:]", "[:-1]"))
     return len(change) == 1 and (
         hidden or edit.kind not in ("missing", "factor", "brackets")
     )
@@ -76,18 +76,13 @@ def test_an_edit_that_passes_the_cases_passes_other_inputs(name, other_cases):
         dataclasses.replace(exercise, cases=[*exercise.cases, *other_cases[name]])
     )
     wider = reference_program(trial)
-    changes = [
-        c
-        for c in ours.changes(ours.texts)
-        if _could_be_wrong(c) and "_size" not in c[0].text
-    ]
+    text = ours.cell.text
+    changes = [c for c in ours.changes(text) if _could_be_wrong(c)]
+    changes = [change for change in changes if "_size" not in change[0].form]
     assert len(changes) > 10
-    escaped = []
     with sheltered():
-        for change in changes:
-            texts = applied(ours.texts, change)
-            if passes(ours.attempt(texts)) and not passes(wider.attempt(texts)):
-                edit = change[0]
-                mark = ours.definitions[edit.unit].mark(edit.mark)
-                escaped.append((mark.code, edit.text))
-    assert [e for e in escaped if e[1] not in SAME_ON_PAPER.get(name, [])] == []
+        passing = [c for c in changes if ours.attempt(text, c).is_right]
+        escaped = [c[0] for c in passing if not wider.attempt(text, c).is_right]
+    allowed = SAME_ON_PAPER.get(name, [])
+    found = [(ours.cell.underlined([edit.span]), edit.form.strip()) for edit in escaped]
+    assert [(place, form) for place, form in found if form not in allowed] == []

@@ -2,14 +2,14 @@
 
 import copy
 from collections.abc import Iterator
-from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from linreg_helpers.arrays import Vector
-from linreg_helpers.checking import Verdict, where_it_stopped
+from linreg_helpers.checking import Verdict
 from linreg_helpers.checking.shelter import sheltered
+from linreg_helpers.checking.tracebacks import where_it_stopped
 from linreg_helpers.checking.watch import Watch
 from linreg_helpers.exercises.project import table
 from linreg_helpers.metrics import rmse
@@ -58,7 +58,7 @@ def _predictions(model: Any, flats: "DataFrame") -> Vector:
     predict = model.predict if hasattr(model, "predict") else model
     try:
         with sheltered():
-            found = Watch(monotonic() + 60).call(predict, [flats[wanted].copy()])
+            found = Watch().call(predict, flats[wanted].copy())
             found = np.asarray(found, dtype=float).ravel()
     except KeyboardInterrupt:
         raise
