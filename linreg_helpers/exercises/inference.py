@@ -300,12 +300,18 @@ EXERCISES = [
                 ),
             ),
             _shuffle_case(12, 0.3, 25),
-            _shuffle_case(15, -0.4, 31),
+            _shuffle_case(15, -1.2, 31),  # the fitted slope is negative too
         ],
         mistakes=[
             Mistake(
                 "You count only slopes at least as high as the real one. A slope as far from 0 on the other side is just as surprising.",
                 lambda x, y, o: np.mean(_shuffled_slopes(x, y, o) >= fit_line(x, y)[1]),
+            ),
+            Mistake(
+                "The real slope keeps its sign, so when it is negative every shuffle counts. Compare distances from 0 on both sides.",
+                lambda x, y, o: np.mean(
+                    abs(_shuffled_slopes(x, y, o)) >= fit_line(x, y)[1]
+                ),
             ),
             Mistake(
                 "You count the shuffles whose slope is nearer to 0. A p-value counts those that are at least as far.",

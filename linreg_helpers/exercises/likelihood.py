@@ -261,7 +261,7 @@ EXERCISES = [
                 _laplace(lambda r, b: np.log(np.prod(np.exp(-abs(r) / b) / (2 * b)))),
             ),
             Mistake(
-                "Nothing underflows now, but the residuals keep their signs. A miss below the line must be as unlikely as one above it.",
+                "The residuals keep their signs. A miss below the line must be as unlikely as one above it.",
                 _laplace(lambda r, b: np.sum(-r / b - np.log(2 * b))),
             ),
             Mistake(

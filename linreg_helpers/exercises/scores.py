@@ -111,7 +111,7 @@ EXERCISES = [
                 lambda t, p: np.sqrt(np.mean(t**2 - p**2)),
             ),
             Mistake(
-                "That is half the MSE, with no root taken. Note that Python reads `** 1/2` as `(** 1) / 2`.",
+                "That is half the MSE, with no root taken. A root is `** 0.5`: Python would read `** 1/2` as `(** 1) / 2`.",
                 lambda t, p: rmse(t, p) ** 2 / 2,
             ),
         ],

@@ -41,6 +41,11 @@ def _errors():
     return Case("", (errors, RANDOM.uniform(0, 1)))
 
 
+def _shuffles():
+    x, y = RANDOM.normal(0, 2, (2, 8))
+    return Case("", (x, y, np.array([RANDOM.permutation(8) for _ in range(20)])))
+
+
 @pytest.fixture(scope="module")
 def other_cases():
     """Each exercise's cases, made again from problems of any sign."""
@@ -56,6 +61,7 @@ def other_cases():
                     found.setdefault(item.name, []).extend(getattr(item, "cases", []))
     found["backtracking"] = [_line_search() for _ in range(60)]
     found["choose_degree"] = [_errors() for _ in range(60)]
+    found["shuffle_p_value"] = [_shuffles() for _ in range(10)]
     return found
 
 
