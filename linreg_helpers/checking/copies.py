@@ -13,7 +13,8 @@ from unittest.mock import MagicMock
 
 import numpy as np
 
-from linreg_helpers.checking.source import cell_text, codes_in, is_learners, parts
+from linreg_helpers.checking.source import cell_text, is_learners
+from linreg_helpers.checking.syntax import codes_in, parts
 
 
 @lru_cache(maxsize=64)

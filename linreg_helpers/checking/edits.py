@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from linreg_helpers.checking.source import is_value, parts
+from linreg_helpers.checking.syntax import is_value, parts
 
 # Where several changes would do, the one whose kind comes first is reported.
 KINDS = {

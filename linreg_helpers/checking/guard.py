@@ -1,4 +1,4 @@
-"""Keep edited code from asking for a huge array or list in one step."""
+"""Keep edited code from doing, in one step, what is too large or too slow."""
 
 import re
 import sys
@@ -11,12 +11,8 @@ import numpy as np
 # In one variable. Broadcasting can square the number of entries, which comes to 300 MB.
 MOST_BYTES = 50_000
 _MAKERS = r"\b((\w+\.)+(zeros|ones|empty|full|eye|identity|arange|\w+space|repeat|tile|outer|kron|vander|randn?|factorial)|range)\("
-_SQUARING = (
-    np.eye,
-    np.identity,
-    np.vander,
-    factorial,
-)  # their work is their size squared
+# The work that these do grows with the square of their size.
+_SQUARING = np.eye, np.identity, np.vander, factorial
 
 
 class _Exponent(int):

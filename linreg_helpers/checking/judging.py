@@ -15,8 +15,9 @@ from linreg_helpers.checking.exercise import Exercise, NamedSlip, Sum, Task
 from linreg_helpers.checking.program import Program
 from linreg_helpers.checking.search import Search, solution_steps
 from linreg_helpers.checking.shelter import Refused, sheltered
-from linreg_helpers.checking.source import Cell, parts
+from linreg_helpers.checking.source import Cell
 from linreg_helpers.checking.sums import judge_sum
+from linreg_helpers.checking.syntax import parts
 from linreg_helpers.checking.trial import Run, Trial, as_result
 from linreg_helpers.checking.watch import Stopped
 

@@ -9,7 +9,8 @@ import numpy as np
 from linreg_helpers.checking.copies import Copier, notebook_variables
 from linreg_helpers.checking.edits import Change, applied, changes
 from linreg_helpers.checking.guard import GUARDS, MOST_BYTES, guarded, is_large
-from linreg_helpers.checking.source import Cell, compiled
+from linreg_helpers.checking.source import Cell
+from linreg_helpers.checking.syntax import compiled
 from linreg_helpers.checking.trial import Run, Trial
 from linreg_helpers.checking.watch import Watch
 

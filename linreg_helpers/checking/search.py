@@ -9,7 +9,7 @@ import numpy as np
 
 from linreg_helpers.checking.edits import Change, Edit, applied
 from linreg_helpers.checking.program import Program
-from linreg_helpers.checking.source import Span, is_value, parts
+from linreg_helpers.checking.syntax import Span, is_value, parts
 from linreg_helpers.checking.trial import Result, Run, Trial, as_result
 
 

@@ -18,7 +18,8 @@ from typing import Any
 
 import numpy as np
 
-from linreg_helpers.checking.source import cell_line, cell_text, is_learners, parts
+from linreg_helpers.checking.source import cell_line, cell_text, is_learners
+from linreg_helpers.checking.syntax import parts
 
 # A loop is stopped once both of these have passed and it has come no nearer to its end.
 _IDLE_LOOKS, _IDLE_SECONDS = 5, 1.0
