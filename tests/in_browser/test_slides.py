@@ -199,7 +199,8 @@ def test_the_clicker_works_whatever_was_last_touched(lecture):
     go(lecture, ("PageDown", CONTROLS))
 
     drag_to_end(figure.get_by_role("slider"))
-    for key in ["ArrowLeft", "a", "b"]:  # a clicker's button for a blank screen sends b
+    # A clicker's button for a blank screen sends b. The others edit cells in a notebook.
+    for key in ["ArrowLeft", *"abddxvmr1z", "Shift+M"]:
         keyboard.press(key)
     expect(caption).to_have_text("8 is odd")
     go(lecture, *there_and_back)
