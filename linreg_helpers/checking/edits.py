@@ -29,7 +29,7 @@ KINDS = {
     "value": "In line {}, look at what the marked part works out.",
 }
 # Each group holds words that are mistaken for each other.
-_GROUPS = """+ - * / @; ** * ^; / // %; < <= > >= == !=; = += -= *= /=; and or & |;
+_GROUPS = """+ - * / @; ** * ^; / //; < <= > >= == !=; = += -= *= /=; and or & |;
     not ~ -; if while; break continue pass; int float; append extend; size ndim;
     sum mean prod max min median var std cumsum; argmin argmax min max argsort;
     log log10 log2 log1p exp sqrt abs square; zeros ones eye; zeros_like ones_like;

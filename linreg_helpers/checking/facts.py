@@ -55,11 +55,11 @@ def _about_result(trial: Trial, runs: list[Run], run: Run) -> str:
     return "The checker could not find the slip. Follow this input through your code by hand."
 
 
-def side_effect(names: list[str], runs: list[Run]) -> str:
+def side_effect(runs: list[Run]) -> str:
     for run in runs:
-        for name, now, old in zip(names, run.given, run.case.arguments, strict=True):
-            if isinstance(old, np.ndarray) and not np.array_equal(now, old):
-                return f"Your function changes the array that it is given as `{name}`. Assigning into an array, `-=` and `/=` all work in place. Build a new array instead."
+        for now, before in zip(run.given, run.case.arguments, strict=True):
+            if isinstance(before, np.ndarray) and not np.array_equal(now, before):
+                return "Your code changes an array that it is given. Assigning into an array, `-=` and `/=` all work in place. Build a new array instead."
     return ""
 
 

@@ -53,7 +53,7 @@ def _say(status: Status, *sentences: str, rows: Sequence[str] = ()) -> Verdict:
 
 def _verdict(program: Program, runs: list[Run]) -> Verdict:
     trial, exercise, error = program.trial, program.trial.exercise, runs[-1].error
-    side_effect = facts.side_effect(exercise.parameters, runs)
+    side_effect = facts.side_effect(runs)
     if runs[-1].value is ...:
         advice = "Replace the `...` with your code, then run the cell."
         return _say("todo", advice, exercise.offer)
@@ -109,7 +109,8 @@ def _cause(
     for name in [] if authored else data or program.outside:
         if uses := cell.find(name):
             use = f"In line {cell.line(uses[0])}, `{name}` is a variable of the notebook, not one of your function's arguments."
-            return [use, fact], cell.underlined(uses) + rows
+            marked = cell.underlined(uses)
+            return [use, fact], marked + [row for row in rows if row not in marked]
     return [authored], []
 
 

@@ -140,7 +140,7 @@ def test_a_constant_from_another_cell_is_not_blamed(verdict_on, notebook):
         (
             "a -= b**2\nreturn a * s / len(a)",
             "mistake",
-            "the array that it is given as `a`",
+            "changes an array that it is given",
         ),
         ("answer = np.zeros(3)", "mistake", "the function itself"),
         (
