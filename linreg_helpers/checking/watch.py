@@ -48,8 +48,9 @@ def _value(node: Any, frame: FrameType) -> Any:
 
 def _gap(frame: FrameType, *sides: Any) -> float:
     with suppress(Exception):  # the sides may not be numbers
-        values = [_value(side, frame) for side in sides] + [0]
-        left, right, *_ = (len(v) if type(v) is list else v for v in values)
+        left, right, *_ = [_value(side, frame) for side in sides] + [0]
+        left = len(left) if isinstance(left, list | set) else left
+        right = list(right) if isinstance(right, set) else right
         return np.abs(np.subtract(left, right, dtype=float)).sum()
     return inf
 

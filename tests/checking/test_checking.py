@@ -45,7 +45,11 @@ LOOP = "out = []\nfor i in range(len(a)):\n    gap = a[i] - b[i]**2\n    out.app
             [(2, "a - np.sin(b) - 7")],
             "works out",
         ),
-        ("g = a + b**2\nreturn g * s / 3", [(2, "+"), (3, "3")], "In line 3"),
+        (
+            "g = a + b**2\nreturn g * s / 3",
+            [(2, "+"), (3, "3")],
+            "look at the operator. In line 3, look at the marked value",
+        ),
         (LOOP.replace("\nreturn", "\n    return"), [(6, "return out")], "stands"),
         (LOOP.replace("b[i]", "b[0]"), [(4, "0")], "line 4"),
         ("print(a)\ng = a + b**2\nreturn g * s / len(a)", [(3, "+")], "operator"),

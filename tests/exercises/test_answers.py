@@ -85,6 +85,17 @@ def test_the_slip_is_placed_and_nothing_false_is_said(
     assert unsaid not in verdict.message
 
 
+def test_a_transform_that_returns_nothing_is_named():
+    class Clipper:
+        def fit(self, features):
+            return self
+
+        def transform(self, features):
+            features.copy()
+
+    assert "`transform` returns nothing" in check("clipper_class", Clipper).message
+
+
 def test_results_may_come_from_a_generator():
     def answer(order, size):
         yield from (order[size:], order[:size])
