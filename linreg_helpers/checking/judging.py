@@ -37,7 +37,9 @@ def judge(exercise: Exercise | Sum | Task, answer: Any) -> Verdict:
         deadline, private = monotonic() + SEARCH_SECONDS, copier.copy(answer)
         while len(runs) < len(exercise.cases) and all(run.result for run in runs):
             runs.append(trial.run(private, len(runs)))
-        verdict = _verdict(Program(trial, answer, copier.functions, deadline), runs)
+        verdict = _plain_verdict(exercise, runs) or _diagnosis(
+            Program(trial, answer, copier.functions, deadline), runs
+        )
     # The first input is tiny, so it can hide what the second one shows.
     for run in dict.fromkeys(runs[:2] + [run for run in runs if not run.is_right][:1]):
         if lines := run.printed.getvalue()[:20_000].splitlines():
@@ -51,20 +53,25 @@ def _say(status: Status, *sentences: str, rows: Sequence[str] = ()) -> Verdict:
     return Verdict(status, message.rstrip())
 
 
-def _verdict(program: Program, runs: list[Run]) -> Verdict:
-    trial, exercise, error = program.trial, program.trial.exercise, runs[-1].error
-    side_effect = facts.side_effect(runs)
+def _plain_verdict(exercise: Exercise, runs: list[Run]) -> Verdict | None:
+    """For a stub or a right result, whose source need not be read."""
     if runs[-1].value is ...:
         advice = "Replace the `...` with your code, then run the cell."
         return _say("todo", advice, exercise.offer)
-    if isinstance(error, NotImplementedError):
+    if isinstance(runs[-1].error, NotImplementedError):
         return _say("todo", "Replace the `raise` with your code, then run the cell.")
-    if all(run.is_right for run in runs):
-        if side_effect:
-            fact = "The result is right, but there is a side effect."
-            return _say("mistake", fact, side_effect)
-        fact = f"It passes all {len(runs)} test inputs."
-        return _say("correct", fact, exercise.comparison)
+    if not all(run.is_right for run in runs):
+        return None
+    if side_effect := facts.side_effect(runs):
+        fact = "The result is right, but there is a side effect."
+        return _say("mistake", fact, side_effect)
+    fact = f"It passes all {len(runs)} test inputs."
+    return _say("correct", fact, exercise.comparison)
+
+
+def _diagnosis(program: Program, runs: list[Run]) -> Verdict:
+    trial, exercise, error = program.trial, program.trial.exercise, runs[-1].error
+    side_effect = facts.side_effect(runs)
     fact, rows = facts.about(trial, runs)
     if exercise.starter and program.cell.reads_as(Cell([exercise.starter])):
         fact = "This is the faulty code as you were given it."

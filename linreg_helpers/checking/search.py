@@ -1,6 +1,7 @@
 """Find where a slip is, by changing the code in small ways until every case passes."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from numbers import Number
 from time import monotonic
 from typing import Any
@@ -59,7 +60,14 @@ class Search:
 
     def one_edit(self) -> Change:
         # No change comes first: if the code passes as it is, an edit proves nothing.
-        return self._first(self.text, [(), *self.program.changes(self.text)])
+        changes = [(), *self.program.changes(self.text)]
+        for change, run in self._attempts(self.text, changes):
+            if run.is_right:
+                return change
+            outcome = _fingerprint(run.result) or type(run.error)
+            if outcome not in self._outcomes:
+                self._outcomes[outcome] = self._nearness(run), change
+        return ()
 
     def more_edits(self) -> Change:
         """Two edits, or else one of the solution's steps in the place of a value."""
@@ -77,14 +85,16 @@ class Search:
                 return first + tuple(Edit(*mark, "") for mark in marks)
         return value
 
+    def _attempts(
+        self, text: str, changes: list[Change]
+    ) -> Iterator[tuple[Change, Run]]:
+        for change in changes:
+            if monotonic() > self.program.deadline:
+                return
+            yield change, self.program.attempt(text, change)
+
     def _first(self, text: str, changes: list[Change]) -> Change:
-        for change in (c for c in changes if monotonic() < self.program.deadline):
-            if (run := self.program.attempt(text, change)).is_right:
-                return change
-            outcome = _fingerprint(run.result) or type(run.error)
-            if outcome not in self._outcomes:
-                self._outcomes[outcome] = self._nearness(run), change
-        return ()
+        return next((c for c, run in self._attempts(text, changes) if run.is_right), ())
 
     def _nearness(self, run: Run) -> tuple[float, ...]:
         pairs = zip(run.result, run.expected, strict=False)
