@@ -20,6 +20,7 @@ from linreg_helpers.scene import (
     Slider,
 )
 from linreg_helpers.scene.edits import follows_edits
+from linreg_helpers.uncertainty import left_out_residuals
 
 
 def _reshaped(values: Vector, power: float) -> Vector:
@@ -51,7 +52,7 @@ def powers(income: Vector, food: Vector) -> Scene:
 
     def move(power: float) -> str:
         left.plot(*runs[power], **style.DATA)
-        passed = choices >= power
+        passed = parts.so_far(choices, choices[-1], power)
         right.plot(choices[passed], ratios[passed], **style.CURVE)
         right.plot(power, ratios[passed][0], **style.CURRENT)
         return Caption(
@@ -248,7 +249,8 @@ def influence(x: Vector, y: Vector, cooks_distances: Callable[..., Vector]) -> S
     )
     parts.frame(axes, parts.FLIPPER, (150, 290), parts.MASS, (500, 9500))
     axes.plot(x, y, **style.FEW_DATA)
-    parts.line(axes, fit_line(x, y), without)
+    before = fit_line(x, y)
+    parts.line(axes, before, without)
 
     def move(flipper: float, mass: float) -> str:
         X, all_y = design_matrix(np.append(x, flipper)), np.append(y, mass)
@@ -258,10 +260,10 @@ def influence(x: Vector, y: Vector, cooks_distances: Callable[..., Vector]) -> S
         return Caption(
             "Leverage {leverage:.2f}, residual {residual:z,.0f} g, Cook's distance {distance:.2f}. "
             "The slope goes from {before:.0f} to {after:.0f} g per mm.",
-            leverage=X[-1] @ np.linalg.pinv(X)[:, -1],
+            leverage=left_out_residuals(X, all_y)[1][-1],
             residual=mass - X[-1] @ theta,
             distance=cooks_distances(X, all_y)[-1],
-            before=fit_line(x, y)[1],
+            before=before[1],
             after=theta[1],
         )
 
