@@ -1,10 +1,12 @@
 """What can be said about a failed run without knowing its cause."""
 
 import inspect
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from linreg_helpers.checking.exercise import Case, Exercise
 from linreg_helpers.checking.shelter import Refused
 from linreg_helpers.checking.tracebacks import failing_line, where_it_stopped
 from linreg_helpers.checking.trial import Run, Trial
@@ -60,6 +62,19 @@ def side_effect(runs: list[Run]) -> str:
         for now, before in zip(run.given, run.case.arguments, strict=True):
             if isinstance(before, np.ndarray) and not np.array_equal(now, before):
                 return "Your code changes an array that it is given. Assigning into an array, `-=` and `/=` all work in place. Build a new array instead."
+    return ""
+
+
+def integer_trap(exercise: Exercise, answer: Any) -> str:
+    """The course's arrays hold floats, but a learner will type `np.array([0, 0])`."""
+    note, given = exercise.cases[:2][-1]
+    for k, array in enumerate(given):
+        if isinstance(array, np.ndarray) and array.dtype == float:
+            twins = array.round().astype(int), array.round()
+            cases = [Case(note, (*given[:k], twin, *given[k + 1 :])) for twin in twins]
+            trial = Trial(replace(exercise, cases=cases))
+            if not trial.run(answer, 0).is_right and trial.run(answer, 1).is_right:
+                return "Take care, though: it goes wrong when whole numbers are stored as integers. An array of integers cannot hold a fraction, and `copy` and `zeros_like` keep that type."
     return ""
 
 

@@ -37,7 +37,7 @@ def judge(exercise: Exercise | Sum | Task, answer: Any) -> Verdict:
         deadline, private = monotonic() + SEARCH_SECONDS, copier.copy(answer)
         while len(runs) < len(exercise.cases) and all(run.result for run in runs):
             runs.append(trial.run(private, len(runs)))
-        verdict = _plain_verdict(exercise, runs) or _diagnosis(
+        verdict = _plain_verdict(exercise, private, runs) or _diagnosis(
             Program(trial, answer, copier.functions, deadline), runs
         )
     # The first input is tiny, so it can hide what the second one shows.
@@ -53,7 +53,7 @@ def _say(status: Status, *sentences: str, rows: Sequence[str] = ()) -> Verdict:
     return Verdict(status, message.rstrip())
 
 
-def _plain_verdict(exercise: Exercise, runs: list[Run]) -> Verdict | None:
+def _plain_verdict(exercise: Exercise, answer: Any, runs: list[Run]) -> Verdict | None:
     """For a stub or a right result, whose source need not be read."""
     if runs[-1].value is ...:
         advice = "Replace the `...` with your code, then run the cell."
@@ -66,7 +66,8 @@ def _plain_verdict(exercise: Exercise, runs: list[Run]) -> Verdict | None:
         fact = "The result is right, but there is a side effect."
         return _say("mistake", fact, side_effect)
     fact = f"It passes all {len(runs)} test inputs."
-    return _say("correct", fact, exercise.comparison)
+    trap = facts.integer_trap(exercise, answer)
+    return _say("correct", fact, trap, exercise.comparison)
 
 
 def _diagnosis(program: Program, runs: list[Run]) -> Verdict:
@@ -112,7 +113,10 @@ def _cause(
     if change:
         advice, marked = _located(cell, change)
         report = rows[-1:] if error and not (stopped or authored) else []
-        return [authored, fact * stopped, *advice], marked + report
+        # Code that works on ordinary inputs looks sound until its hard input is named.
+        failed = next(run for run in runs if not run.is_right)
+        hard = f"It goes wrong with {failed.case.note}." * (failed not in runs[:2])
+        return [authored, fact if stopped else hard, *advice], marked + report
     for name in [] if authored else data or program.outside:
         if uses := cell.find(name):
             use = f"In line {cell.line(uses[0])}, `{name}` is a variable of the notebook, not one of your function's arguments."

@@ -93,6 +93,28 @@ def test_a_slip_is_placed(verdict_on, cell, places, kind):
     assert all(f"line {n}" in verdict.message.partition("\n")[0] for n, _ in places)
 
 
+def test_a_slip_that_only_a_later_input_shows_comes_with_that_input(verdict_on):
+    late = verdict_on("return (a - b**2) * s / min(len(a), 6)")
+    assert late.message.startswith("It goes wrong with 9 values. In line 2")
+    assert verdict_on("return (a + b**2) * s / len(a)").message.startswith("In line 2")
+
+
+@pytest.mark.parametrize(
+    ("start", "is_cautioned"),
+    [
+        ("out = np.zeros_like(a)", True),
+        ("out = a.copy()", True),
+        ("out = np.zeros(len(a))", False),
+        # Whole numbers defeat this one however they are stored.
+        ("out = np.zeros(len(a) * np.any(a % 1))", False),
+    ],
+)
+def test_a_right_answer_is_told_if_integers_defeat_it(verdict_on, start, is_cautioned):
+    verdict = verdict_on(f"{start}\nout[:] = (a - b**2) * s / len(a)\nreturn out")
+    assert verdict.status == "correct"
+    assert ("stored as integers" in verdict.message) == is_cautioned
+
+
 def test_the_repair_is_not_shown(verdict_on):
     assert "len" not in verdict_on("return (a - b**2) * s / 3").message
 
