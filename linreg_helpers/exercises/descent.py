@@ -9,7 +9,7 @@ from numpy.linalg import eigvalsh
 from linreg_helpers import model
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Exercise, Mistake, Option, Question, Sum
-from linreg_helpers.exercises.inputs import cases
+from linreg_helpers.exercises.inputs import PRICES, TIES, cases
 from linreg_helpers.model import gradient, hessian
 
 
@@ -158,7 +158,7 @@ EXERCISES = [
     Exercise(
         "descent_step",
         descent_step,
-        cases(lambda p: (p.theta, p.X, p.y, p.number / 30)),
+        cases(lambda p: (p.theta, p.X, p.y, p.number / 30), PRICES),
         starter=my_descent_step,
         mistakes=[
             Mistake(
@@ -283,7 +283,8 @@ EXERCISES = [
             lambda p: (
                 np.column_stack([p.features, p.y]),
                 2 * np.column_stack([p.features, p.y])[:-1] + 1,
-            )
+            ),
+            TIES,
         ),
         mistakes=[
             Mistake(

@@ -9,7 +9,7 @@ from linreg_helpers import uncertainty
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
 from linreg_helpers.closed_form import fit_line
-from linreg_helpers.exercises.inputs import Problem, cases
+from linreg_helpers.exercises.inputs import PRICES, TIES, Problem, cases
 from linreg_helpers.uncertainty import bootstrap_errors, squared_misses
 
 
@@ -180,7 +180,11 @@ EXERCISES = [
     Exercise(
         "f_statistic",
         f_statistic,
-        cases(lambda p: (p.X[:, : (p.X.shape[1] + 1) // 3], p.X, p.y)),
+        cases(lambda p: (p.X[:, : (p.X.shape[1] + 1) // 3], p.X, p.y))
+        + [
+            Case("extra columns that do not come last in X", (p.X[:, ::2], p.X, p.y))
+            for p in TIES.values()
+        ],
         mistakes=[
             Mistake(
                 "That is the whole gain. F is the gain for each extra column.",
@@ -216,7 +220,7 @@ EXERCISES = [
     Exercise(
         "bootstrap_errors",
         bootstrap_errors,
-        cases(_with_draws),
+        cases(_with_draws, PRICES),
         mistakes=[
             Mistake(
                 "You resample X but not y. A penguin's features and its target must be drawn together.",
@@ -301,6 +305,7 @@ EXERCISES = [
             ),
             _shuffle_case(12, 0.3, 25),
             _shuffle_case(15, -1.2, 31),  # the fitted slope is negative too
+            _shuffle_case(18, 3.0, 20),  # no shuffle comes near it
         ],
         mistakes=[
             Mistake(

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Case
@@ -38,27 +39,52 @@ def _mirrored(p: Problem) -> Problem:
     )
 
 
-def _small_problem() -> Problem:
-    features = np.array([[1.0], [2.0], [6.0]])
-    y, theta = np.array([2.0, 7.0, 9.0]), np.array([1.0, 2.0])
-    return Problem(features, design_matrix(features), y, theta, 3.0)
+def _written(
+    columns: ArrayLike, y: ArrayLike, theta: ArrayLike, number: float
+) -> Problem:
+    features, y, theta = (np.array(values, float) for values in (columns, y, theta))
+    return Problem(features.T, design_matrix(features.T), y, theta, number)
+
+
+def _in_other_units(factor: float, number: float) -> Problem:
+    p = _random_problem(11, 2, number)
+    return p._replace(y=factor * p.y, theta=factor * p.theta)
 
 
 PROBLEMS = {
-    "3 samples and 1 feature": _small_problem(),
+    "3 samples and 1 feature": _written([[1, 2, 6]], [2, 7, 9], [1, 2], 3.0),
     "9 samples and 3 features": _random_problem(9, 3, 0.7),
     "14 samples and 2 features": _mirrored(_random_problem(14, 2, 5.0)),
     "23 samples and 5 features": _random_problem(23, 5, 1.8),
 }
-LARGE = _random_problem(900, 2, 2.5)
+# Real data have what random numbers lack. Each of these is for the exercises that it suits.
+MANY = {"900 samples": _random_problem(900, 2, 2.5)}  # products underflow
+SQUARE = {"as many samples as parameters": _random_problem(4, 3, 1.4)}
+WIDE = {"more features than samples": _random_problem(3, 6, 0.6)}
+ONE_ROW = {"a single sample": _written([[1], [4]], [6], [3, -1, 2], 1.5)}
+PRICES = {"targets as large as house prices": _in_other_units(5e5, 1.2)}
+PRECISE = {"noise that is much smaller than 1": _in_other_units(0.02, 0.03)}
+TIES = {
+    "data that hold zeros and repeated values": _written(
+        [[0, 3, 3, 1, 5, -2, 7, 2], [1, 0, 0, 1, 0, 1, 1, 0]],
+        [1, 6, 4, 4, 9, -5, 13, 2],  # θ predicts the 6 and the 9 exactly
+        [1.5, 1.5, -2],
+        2.5,
+    )
+}
+FAR_OUT = {
+    "one sample that lies far from the rest": _written(
+        [[1, 2, 4, 5, 7, 300]], [2, 5, 4, 9, 8, 40], [1, 1], 1.5
+    )
+}
 
 
 def cases(
-    arguments: Callable[[Problem], tuple[Any, ...]], large: bool = False
+    arguments: Callable[[Problem], tuple[Any, ...]],
+    more: dict[str, Problem] | None = None,
 ) -> list[Case]:
-    """One case for each problem. `large` adds one on which products underflow."""
-    problems = PROBLEMS | ({"900 samples": LARGE} if large else {})
-    return [Case(note, arguments(problem)) for note, problem in problems.items()]
+    """One case for each of the usual problems, and then for each of `more`."""
+    return [Case(note, arguments(p)) for note, p in (PROBLEMS | (more or {})).items()]
 
 
 def with_counts(p: Problem) -> tuple[Vector, Matrix, Vector]:

@@ -7,7 +7,7 @@ from numpy.linalg import inv, pinv
 
 from linreg_helpers import closed_form
 from linreg_helpers.arrays import Matrix, Vector
-from linreg_helpers.checking import Exercise, Mistake, Option, Question, Sum
+from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
 from linreg_helpers.exercises.inputs import cases
 from linreg_helpers.model import design_matrix
 
@@ -339,7 +339,18 @@ EXERCISES = [
     Exercise(
         "pinned_fit",
         pinned_fit,
-        cases(lambda p: (p.features, p.y, p.theta[1:] + 1, p.number)),
+        cases(lambda p: (p.features, p.y, p.theta[1:] + 1, p.number))
+        + [
+            Case(
+                "a pin that shares a feature's value with some samples",
+                (
+                    np.array([[0.0, 1], [2, 0], [4, 3], [1, 5], [0, 4]]),
+                    np.array([4.0, 3, 12, 9, 5]),
+                    np.zeros(2),
+                    1.5,
+                ),
+            )
+        ],
         mistakes=[
             Mistake(
                 "That is the ordinary fit, which need not pass through the point.",

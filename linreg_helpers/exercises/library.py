@@ -425,7 +425,11 @@ EXERCISES = [
                     np.array([[-9.0, 8, -7], [1, 2, -5], [7, -6, -2]]),
                     np.array([[20.0, 20, 20], [-20, -20, -20]]),
                 ),
-            )
+            ),
+            Case(
+                "a column that is constant in training",
+                (np.array([[1.5, 5], [3.5, 5]]), np.array([[0.0, 7], [2, 5], [9, 4]])),
+            ),
         ],
         adapt=_clipper_trial,
         mistakes=[

@@ -7,7 +7,14 @@ import numpy as np
 from linreg_helpers import model
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Exercise, Mistake, Option, Question, Sum
-from linreg_helpers.exercises.inputs import cases, with_counts
+from linreg_helpers.exercises.inputs import (
+    MANY,
+    PRECISE,
+    PRICES,
+    TIES,
+    cases,
+    with_counts,
+)
 
 ROOT_2PI = np.sqrt(2 * np.pi)
 
@@ -131,7 +138,7 @@ EXERCISES = [
     Exercise(
         "log_likelihood",
         model.log_likelihood,
-        cases(lambda p: (p.theta, p.number, p.X, p.y), large=True),
+        cases(lambda p: (p.theta, p.number, p.X, p.y), PRECISE | MANY),
         mistakes=[
             Mistake(
                 "You multiply the densities and take the logarithm afterwards. With hundreds of samples the product underflows to 0. Add logarithms instead.",
@@ -249,7 +256,7 @@ EXERCISES = [
     Exercise(
         "laplace_log_likelihood",
         laplace_log_likelihood,
-        cases(lambda p: (p.theta, p.number, p.X, p.y), large=True),
+        cases(lambda p: (p.theta, p.number, p.X, p.y), PRECISE | MANY),
         starter=my_laplace_log_likelihood,
         mistakes=[
             Mistake(
@@ -257,7 +264,7 @@ EXERCISES = [
                 _laplace(lambda r, b: np.log(np.prod(np.exp(-r / b) / (2 * b)))),
             ),
             Mistake(
-                "Right on small samples. On 900, the product of the densities underflows to 0 before the logarithm sees it.",
+                "Right on small samples. On 900, a product of so many factors underflows to 0, or overflows, before the logarithm sees it.",
                 _laplace(lambda r, b: np.log(np.prod(np.exp(-abs(r) / b) / (2 * b)))),
             ),
             Mistake(
@@ -310,7 +317,7 @@ EXERCISES = [
     Exercise(
         "best_width",
         best_width,
-        cases(lambda p: (p.theta, p.X, p.y)),
+        cases(lambda p: (p.theta, p.X, p.y), TIES | PRICES),
         tolerance=1e-4,
         mistakes=[
             Mistake(

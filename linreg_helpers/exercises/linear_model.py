@@ -8,7 +8,15 @@ import numpy as np
 from linreg_helpers import model
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Exercise, Mistake, Option, Question, Sum
-from linreg_helpers.exercises.inputs import Problem, cases
+from linreg_helpers.exercises.inputs import (
+    ONE_ROW,
+    PRICES,
+    SQUARE,
+    TIES,
+    WIDE,
+    Problem,
+    cases,
+)
 
 
 def grid_search(intercepts: Vector, slopes: Vector, X: Matrix, y: Vector) -> Vector:
@@ -75,7 +83,7 @@ EXERCISES = [
     Exercise(
         "design_matrix",
         model.design_matrix,
-        cases(lambda p: (p.features,)),
+        cases(lambda p: (p.features,), TIES | ONE_ROW),
         mistakes=[
             Mistake(
                 "The ones are in the last column. They go first, so that θ₀ is the intercept.",
@@ -131,7 +139,7 @@ EXERCISES = [
     Exercise(
         "predict",
         model.predict,
-        cases(lambda p: (p.theta, p.X)),
+        cases(lambda p: (p.theta, p.X), TIES | SQUARE | ONE_ROW),
         mistakes=[
             Mistake(
                 "You multiply each feature by its parameter, but never add up a row's products. `*` works entry by entry; `@` also adds.",
@@ -175,7 +183,7 @@ EXERCISES = [
     Exercise(
         "cost",
         model.cost,
-        cases(lambda p: (p.theta, p.X, p.y)),
+        cases(lambda p: (p.theta, p.X, p.y), TIES | WIDE),
         mistakes=[
             Mistake(
                 "That is the MSE, 2 times too large. J is half of it.",
@@ -260,7 +268,7 @@ EXERCISES = [
     Exercise(
         "grid_search",
         grid_search,
-        cases(_grid_inputs),
+        cases(_grid_inputs, PRICES),
         starter=my_grid_search,
         mistakes=[
             Mistake(
@@ -327,7 +335,7 @@ EXERCISES = [
     Exercise(
         "bakers_cost",
         bakers_cost,
-        cases(lambda p: (p.theta, p.X, p.y, p.number)),
+        cases(lambda p: (p.theta, p.X, p.y, p.number), TIES),
         mistakes=[
             Mistake(
                 "The two prices are swapped. A positive residual means that she baked too few.",

@@ -6,7 +6,7 @@ from numpy.linalg import pinv
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
 from linreg_helpers.closed_form import weighted_fit
-from linreg_helpers.exercises.inputs import Problem, cases
+from linreg_helpers.exercises.inputs import FAR_OUT, TIES, Problem, cases
 from linreg_helpers.model import design_matrix, hinge_features
 from linreg_helpers.uncertainty import (
     cooks_distances,
@@ -111,7 +111,13 @@ EXERCISES = [
     Exercise(
         "hinge_features",
         hinge_features,
-        cases(_with_knots),
+        cases(_with_knots)
+        + [
+            Case(
+                "knots outside the range of x",
+                (np.array([3.0, 1, 4, 2]), np.array([-1, 2.5, 6])),
+            )
+        ],
         mistakes=[
             Mistake(
                 "The column x itself is missing, so the line would have to be flat before the first knot.",
@@ -143,7 +149,13 @@ EXERCISES = [
     Exercise(
         "separate_lines",
         separate_lines,
-        cases(_with_groups),
+        cases(_with_groups)
+        + [
+            Case(
+                "a table that starts in group 2 and has zeros in x",
+                (np.array([0.0, 2, 1, 0, 3, 5, 4]), np.array([2, 2, 0, 1, 1, 0, 2])),
+            )
+        ],
         starter=my_separate_lines,
         mistakes=[
             Mistake(
@@ -168,7 +180,7 @@ EXERCISES = [
     Exercise(
         "cooks_distances",
         cooks_distances,
-        cases(lambda p: (p.X, p.y)),
+        cases(lambda p: (p.X, p.y), TIES | FAR_OUT),
         mistakes=[
             Mistake(
                 "You use the ordinary residuals. An influential row hides, by pulling the line to itself: use its leave-one-out residual.",

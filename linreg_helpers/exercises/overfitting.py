@@ -8,7 +8,7 @@ from numpy.linalg import pinv
 from linreg_helpers import model
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
-from linreg_helpers.exercises.inputs import PROBLEMS, cases
+from linreg_helpers.exercises.inputs import PROBLEMS, SQUARE, cases
 from linreg_helpers.metrics import bias_variance
 
 
@@ -174,7 +174,13 @@ EXERCISES = [
                     np.array([1.0, 7.0, 3.0]),
                 ),
             ),
-            *cases(lambda p: (p.X * p.y[:, None], p.theta))[1:],
+            *(
+                Case(
+                    f"{len(p.y)} fits at {len(p.theta)} places",
+                    (p.X * p.y[:, None], p.theta),
+                )
+                for p in list((PROBLEMS | SQUARE).values())[1:]
+            ),
         ],
         mistakes=[
             Mistake(

@@ -10,7 +10,7 @@ from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Exercise, Mistake, Option, Question, Sum
 from linreg_helpers.checking.exercise import NamedSlip
 from linreg_helpers.closed_form import ridge
-from linreg_helpers.exercises.inputs import cases
+from linreg_helpers.exercises.inputs import FAR_OUT, TIES, WIDE, cases
 from linreg_helpers.model import gradient
 
 
@@ -97,7 +97,7 @@ EXERCISES = [
     Exercise(
         "ridge",
         ridge,
-        cases(lambda p: (p.X, p.y, p.number)),
+        cases(lambda p: (p.X, p.y, p.number), TIES),
         tolerance=1e-4,
         mistakes=[
             Mistake(
@@ -181,7 +181,7 @@ EXERCISES = [
     Exercise(
         "ridge_step",
         ridge_step,
-        cases(lambda p: (p.theta, p.X, p.y, p.number, 0.1 + len(p.theta) / 100)),
+        cases(lambda p: (p.theta, p.X, p.y, p.number, 0.1 + len(p.theta) / 100), TIES),
         starter=my_ridge_step,
         mistakes=[
             Mistake(
@@ -296,7 +296,7 @@ EXERCISES = [
     Exercise(
         "loo_shortcut",
         loo_shortcut,
-        cases(lambda p: (p.X, p.y, p.number)),
+        cases(lambda p: (p.X, p.y, p.number), TIES | FAR_OUT),
         tolerance=1e-4,
         mistakes=[
             Mistake(
@@ -375,7 +375,7 @@ EXERCISES = [
     Exercise(
         "extra_rows",
         extra_rows,
-        cases(lambda p: (p.X, p.y, p.number)),
+        cases(lambda p: (p.X, p.y, p.number), TIES | WIDE),
         adapt=_fitted_with_rows,
         mistakes=[
             Mistake(

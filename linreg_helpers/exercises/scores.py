@@ -5,7 +5,7 @@ from numpy.linalg import pinv
 
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
-from linreg_helpers.exercises.inputs import PROBLEMS, Problem, cases
+from linreg_helpers.exercises.inputs import PROBLEMS, TIES, Problem, cases
 
 
 def rmse(y_true: Vector, y_pred: Vector) -> float:
@@ -214,6 +214,7 @@ EXERCISES = [
                 Case(f"{len(p.y)} rows", (np.argsort(p.y), len(p.y) // 3))
                 for p in list(PROBLEMS.values())[1:]
             ),
+            Case("more test rows than training rows", (np.arange(22) * 5 % 22, 15)),
         ],
         starter=my_split,
         mistakes=[
@@ -343,7 +344,7 @@ EXERCISES = [
     Exercise(
         "forecast_skill",
         forecast_skill,
-        cases(lambda p: (p.y, p.X @ p.theta + 0.5))
+        cases(lambda p: (p.y, p.X @ p.theta + 0.5), TIES)
         + [
             Case(
                 "a model that is worse than the lazy forecast",

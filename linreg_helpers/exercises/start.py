@@ -4,7 +4,7 @@ import numpy as np
 
 from linreg_helpers.arrays import Matrix
 from linreg_helpers.checking import Exercise, Mistake, Option, Question
-from linreg_helpers.exercises.inputs import cases
+from linreg_helpers.exercises.inputs import WIDE, cases
 
 
 def centre(table: Matrix) -> Matrix:
@@ -15,7 +15,7 @@ EXERCISES = [
     Exercise(
         "centre",
         centre,
-        cases(lambda p: (np.column_stack([p.features, p.y]),)),
+        cases(lambda p: (np.column_stack([p.features, p.y]),), WIDE),
         mistakes=[
             Mistake(
                 "You subtract one mean, taken over the whole table. Each column needs its own: tell `mean` which axis to collapse.",

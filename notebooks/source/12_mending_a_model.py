@@ -356,7 +356,7 @@ Take care in reading these. $\theta_1$ is now the slope of the reference group a
 
 ### Exercise: repair the design
 
-`group` holds 0, 1, 2, … for each sample, and group 0 is the reference. This should return a design matrix that gives each group its own line, with no column that is a combination of the others. It has two faults.
+`group` holds 0, 1, 2, … for each sample, and group 0 is the reference. This should return a design matrix that gives each group its own line, with no column that is a combination of the others. It has two faults. Keep the columns in their order.
 """
 
 # %% tags=["show"]

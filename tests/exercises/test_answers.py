@@ -5,7 +5,7 @@ import pytest
 from lesson_runner import run_cell
 
 from linreg_helpers.checking import judging
-from linreg_helpers.exercises import check
+from linreg_helpers.exercises import EXERCISES, check, solved_code
 
 GRID = """def answer(intercepts, slopes, X, y):
     best, lowest = None, np.inf
@@ -114,3 +114,54 @@ def test_an_argument_is_not_called_a_variable_of_the_notebook():
     names = {"np": np, "steps": np.arange(3)}
     run_cell(CLASS.replace("self.rate *", "rate * 7 *"), names)
     assert "line 3" not in check("descent_class", names["answer"]).message
+
+
+@pytest.mark.parametrize(
+    ("name", "sound", "unsound", "note"),
+    [
+        (
+            "centre",
+            "table.mean(axis=0)",
+            "table.sum(0) / max(table.shape)",
+            "more features",
+        ),
+        ("predict", "X @ theta", "np.squeeze(X @ theta)", "a single sample"),
+        ("predict", "X @", "(X.T if len(X) == len(theta) else X) @", "as many samples"),
+        ("grid_search", "np.inf", "1e10", "house prices"),
+        (
+            "best_width",
+            "np.abs(residuals)",
+            "np.abs(residuals[residuals != 0])",
+            "zeros",
+        ),
+        (
+            "laplace_log_likelihood",
+            "np.sum(log_densities)",
+            "-np.sum(abs(log_densities))",
+            "smaller than 1",
+        ),
+        ("loo_shortcut", "np.diag(P)", "np.diag(P).clip(0, 0.99)", "far from the rest"),
+        (
+            "bootstrap_errors",
+            "np.std(fits, axis=0)",
+            "np.std(fits, axis=0) % 2",
+            "house prices",
+        ),
+        (
+            "hinge_features",
+            "in knots",
+            "in knots if knot < x.max()",
+            "outside the range",
+        ),
+        ("separate_lines", "is_level, ", "is_level * x != 0, ", "zeros in x"),
+    ],
+)
+def test_an_answer_that_is_right_only_on_random_numbers_fails(
+    name, sound, unsound, note
+):
+    source = solved_code(EXERCISES[name], "answer")
+    names = {"np": np, "Vector": np.ndarray, "Matrix": np.ndarray}
+    run_cell(source.replace(sound, unsound), names)
+    verdict = check(name, names["answer"])
+    assert verdict.status != "correct"
+    assert note in verdict.message

@@ -30,7 +30,9 @@ MISTAKES = [(e.name, m) for e in EXERCISES.values() for m in e.mistakes]
 @pytest.mark.parametrize("name", EXERCISES)
 def test_the_reference_is_correct_and_is_the_solution_shown(name):
     exercise = EXERCISES[name]
-    assert check(name, exercise.reference).status == "correct"
+    verdict = check(name, exercise.reference)
+    assert verdict.status == "correct"
+    assert "integers" not in verdict.message
     assert exercise.reference.__name__ in solution(name).text
     assert exercise.reasoning in solution(name).text
 
@@ -163,7 +165,8 @@ def _poisson_step(theta, X, y):
 
 class _ClipperByScaler(preprocessing.MinMaxScaler):
     def transform(self, features):
-        return self.inverse_transform(super().transform(features).clip(0, 1))
+        top = self.data_range_ > 0  # 1, or 0 for a constant column
+        return self.inverse_transform(super().transform(features).clip(0, top))
 
 
 def _rolling_by_library(X, y, first):
