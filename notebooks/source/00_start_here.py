@@ -144,8 +144,8 @@ So we keep vectors flat, with shape `(m,)`, and never as columns of shape `(m, 1
 To **centre** a table is to subtract from each column that column's mean. Write a function that returns the centred table. <span class="linreg-notebook">Replace the `...` below with your code, and run the cell.</span>
 
 The words `Matrix` and `Vector` in a function's first line are only labels. Both stand for a NumPy
-array, and they tell you how many axes to expect. Unless a lesson says otherwise, it holds **floats**: numbers
-that can have a fraction. `np.array([1.0, 2.0])` does, but `np.array([1, 2])` holds integers. Store 2.7 in that one, and it becomes 2.
+array, and they tell you how many axes to expect. Unless a lesson says otherwise, measurements and parameters come as **floats**: numbers
+that can have a fraction. `np.array([1.0, 2.0])` holds floats, but `np.array([1, 2])` holds integers. Store 2.7 in an array of integers, and it becomes 2.
 
 <span class="linreg-notebook">Get it wrong on purpose, too: try `table - table.mean()`.</span> In the notebook, a checker runs your function on several inputs, and tells you *which* mistake you made.
 """
