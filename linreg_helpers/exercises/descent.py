@@ -285,6 +285,7 @@ EXERCISES = [
                 2 * np.column_stack([p.features, p.y])[:-1] + 1,
             ),
             TIES,
+            note="{rows} rows and {columns} columns",
         ),
         mistakes=[
             Mistake(

@@ -82,9 +82,18 @@ FAR_OUT = {
 def cases(
     arguments: Callable[[Problem], tuple[Any, ...]],
     more: dict[str, Problem] | None = None,
+    note: str = "",
 ) -> list[Case]:
-    """One case for each of the usual problems, and then for each of `more`."""
-    return [Case(note, arguments(p)) for note, p in (PROBLEMS | (more or {})).items()]
+    """One case for each of the usual problems, and then for each of `more`.
+
+    Where the arguments are not the problem's table, `note` says what they are, from
+    the `{rows}` and `{columns}` of X.
+    """
+    usual = [
+        Case(note.format(rows=len(p.X), columns=len(p.theta)) or name, arguments(p))
+        for name, p in PROBLEMS.items()
+    ]
+    return usual + [Case(name, arguments(p)) for name, p in (more or {}).items()]
 
 
 def with_counts(p: Problem) -> tuple[Vector, Matrix, Vector]:

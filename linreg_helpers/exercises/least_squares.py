@@ -76,7 +76,7 @@ EXERCISES = [
     Exercise(
         "fit_line",
         closed_form.fit_line,
-        cases(lambda p: (p.features[:, 0], p.y)),
+        cases(lambda p: (p.features[:, 0], p.y), note="{rows} samples"),
         tolerance=1e-4,
         mistakes=[
             Mistake(

@@ -66,7 +66,7 @@ EXERCISES = [
     Exercise(
         "gaussian_density",
         model.gaussian_density,
-        cases(lambda p: (p.y - p.X @ p.theta, p.number)),
+        cases(lambda p: (p.y - p.X @ p.theta, p.number), note="{rows} samples"),
         mistakes=[
             Mistake(
                 "The bell has the right shape, but the factor in front is missing, so its area is not 1.",

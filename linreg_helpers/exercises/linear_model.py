@@ -268,7 +268,7 @@ EXERCISES = [
     Exercise(
         "grid_search",
         grid_search,
-        cases(_grid_inputs, PRICES),
+        cases(_grid_inputs, PRICES, note="{rows} samples"),
         starter=my_grid_search,
         mistakes=[
             Mistake(

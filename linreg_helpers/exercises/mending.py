@@ -111,7 +111,7 @@ EXERCISES = [
     Exercise(
         "hinge_features",
         hinge_features,
-        cases(_with_knots)
+        cases(_with_knots, note="{rows} samples")
         + [
             Case(
                 "knots outside the range of x",
@@ -149,7 +149,7 @@ EXERCISES = [
     Exercise(
         "separate_lines",
         separate_lines,
-        cases(_with_groups)
+        cases(_with_groups, note="{rows} samples")
         + [
             Case(
                 "a table that starts in group 2 and has zeros in x",

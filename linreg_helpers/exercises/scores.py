@@ -46,7 +46,7 @@ def _score(fit_X: Matrix, fit_y: Vector, X: Matrix, y: Vector) -> float:
 
 
 _PREDICTIONS = [
-    *cases(lambda p: (p.y, p.X @ p.theta + 0.5)),
+    *cases(lambda p: (p.y, p.X @ p.theta + 0.5), note="{rows} samples"),
     Case(
         "predictions that are worse than the mean",
         (np.array([1.0, 2.0, 4.0, 7.0]), np.array([6.0, 3.0, -1.0, 4.0])),
@@ -344,7 +344,7 @@ EXERCISES = [
     Exercise(
         "forecast_skill",
         forecast_skill,
-        cases(lambda p: (p.y, p.X @ p.theta + 0.5), TIES)
+        cases(lambda p: (p.y, p.X @ p.theta + 0.5), TIES, note="{rows} samples")
         + [
             Case(
                 "a model that is worse than the lazy forecast",

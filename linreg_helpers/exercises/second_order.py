@@ -95,7 +95,8 @@ EXERCISES = [
         "newton_step",
         newton_step,
         cases(
-            lambda p: (p.theta, model.gradient(p.theta, p.X, p.y), model.hessian(p.X))
+            lambda p: (p.theta, model.gradient(p.theta, p.X, p.y), model.hessian(p.X)),
+            note="{columns} parameters",
         ),
         tolerance=1e-4,
         mistakes=[

@@ -15,7 +15,11 @@ EXERCISES = [
     Exercise(
         "centre",
         centre,
-        cases(lambda p: (np.column_stack([p.features, p.y]),), WIDE),
+        cases(
+            lambda p: (np.column_stack([p.features, p.y]),),
+            WIDE,
+            note="{rows} rows and {columns} columns",
+        ),
         mistakes=[
             Mistake(
                 "You subtract one mean, taken over the whole table. Each column needs its own: tell `mean` which axis to collapse.",

@@ -1,6 +1,7 @@
 """The cases are strong: an edit of a reference that passes them is right elsewhere too."""
 
 import dataclasses
+import re
 import runpy
 from pathlib import Path
 
@@ -92,3 +93,18 @@ def test_an_edit_that_passes_the_cases_passes_other_inputs(name, other_cases):
     allowed = SAME_ON_PAPER.get(name, [])
     found = [(ours.cell.underlined([edit.span]), edit.form.strip()) for edit in escaped]
     assert [(place, form) for place, form in found if form not in allowed] == []
+
+
+def test_a_case_that_counts_samples_and_features_holds_such_a_table():
+    counted = [
+        (name, tuple(map(int, counts.groups())), arguments)
+        for name, exercise in EXERCISES.items()
+        for note, arguments in exercise.cases
+        if (counts := re.fullmatch(r"(\d+) samples and (\d+) features?", note))
+    ]
+    assert counted
+    for name, size, arguments in counted:
+        tables = [a for a in arguments if np.ndim(a) == 2]
+        # A design matrix has its ones as well.
+        sizes = [(len(t), t.shape[1] - np.all(t[:, 0] == 1)) for t in tables]
+        assert size in sizes, name
