@@ -79,6 +79,13 @@ class Tab:
         outputs = [output for cell in cells for output in cell.get("outputs", [])]
         live = sum(LIVE_MARK in output.get("metadata", {}) for output in outputs)
         expect(self.figures.locator("img")).to_have_count(live)
+        # JupyterLab then scrolls to the last cell, which would pull a figure from the mouse.
+        self.page.evaluate(
+            f"""async () => {{
+                await {PANEL}.content.activeCell.ready;
+                for (const _ of [1, 2, 3]) await new Promise(requestAnimationFrame);
+            }}"""
+        )
 
     def run(self, cell, source=None):
         """Run a cell by keyboard, after typing over it if a source is given."""
