@@ -1,4 +1,4 @@
-"""What can be said about a failed run without knowing its cause."""
+"""What can be said about an answer from its runs alone, without reading its code."""
 
 import inspect
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from linreg_helpers.checking.exercise import Case, Exercise
+from linreg_helpers.checking.exercise import Case
 from linreg_helpers.checking.shelter import Refused
 from linreg_helpers.checking.tracebacks import failing_line, where_it_stopped
 from linreg_helpers.checking.trial import Run, Trial
@@ -65,15 +65,15 @@ def side_effect(runs: list[Run]) -> str:
     return ""
 
 
-def integer_trap(exercise: Exercise, answer: Any) -> str:
+def integer_trap(trial: Trial, answer: Any) -> str:
     """The course's arrays hold floats, but a learner will type `np.array([0, 0])`."""
-    note, given = exercise.cases[:2][-1]
+    note, given = trial.exercise.cases[trial.order[0]]
     for k, array in enumerate(given):
         if isinstance(array, np.ndarray) and array.dtype == float:
             twins = array.round().astype(int), array.round()
             cases = [Case(note, (*given[:k], twin, *given[k + 1 :])) for twin in twins]
-            trial = Trial(replace(exercise, cases=cases))
-            if not trial.run(answer, 0).is_right and trial.run(answer, 1).is_right:
+            pair = Trial(replace(trial.exercise, cases=cases))
+            if not pair.run(answer, 0).is_right and pair.run(answer, 1).is_right:
                 return "Take care, though: it goes wrong when whole numbers are stored as integers. An array of integers cannot hold a fraction, and `copy` and `zeros_like` keep that type."
     return ""
 

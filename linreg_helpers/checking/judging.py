@@ -37,7 +37,7 @@ def judge(exercise: Exercise | Sum | Task, answer: Any) -> Verdict:
         deadline, private = monotonic() + SEARCH_SECONDS, copier.copy(answer)
         while len(runs) < len(exercise.cases) and all(run.result for run in runs):
             runs.append(trial.run(private, len(runs)))
-        verdict = _plain_verdict(exercise, private, runs) or _diagnosis(
+        verdict = _plain_verdict(trial, private, runs) or _diagnosis(
             Program(trial, answer, copier.functions, deadline), runs
         )
     # The first input is tiny, so it can hide what the second one shows.
@@ -53,11 +53,11 @@ def _say(status: Status, *sentences: str, rows: Sequence[str] = ()) -> Verdict:
     return Verdict(status, message.rstrip())
 
 
-def _plain_verdict(exercise: Exercise, answer: Any, runs: list[Run]) -> Verdict | None:
+def _plain_verdict(trial: Trial, answer: Any, runs: list[Run]) -> Verdict | None:
     """For a stub or a right result, whose source need not be read."""
     if runs[-1].value is ...:
         advice = "Replace the `...` with your code, then run the cell."
-        return _say("todo", advice, exercise.offer)
+        return _say("todo", advice, trial.exercise.offer)
     if isinstance(runs[-1].error, NotImplementedError):
         return _say("todo", "Replace the `raise` with your code, then run the cell.")
     if not all(run.is_right for run in runs):
@@ -66,8 +66,8 @@ def _plain_verdict(exercise: Exercise, answer: Any, runs: list[Run]) -> Verdict 
         fact = "The result is right, but there is a side effect."
         return _say("mistake", fact, side_effect)
     fact = f"It passes all {len(runs)} test inputs."
-    trap = facts.integer_trap(exercise, answer)
-    return _say("correct", fact, trap, exercise.comparison)
+    trap = facts.integer_trap(trial, answer)
+    return _say("correct", fact, trap, trial.exercise.comparison)
 
 
 def _diagnosis(program: Program, runs: list[Run]) -> Verdict:

@@ -1,5 +1,5 @@
-"""Test inputs on which mistakes cannot hide: not square, not centred, not unit scale,
-and not all of one sign."""
+"""Test inputs on which mistakes cannot hide. The usual ones are not square, not centred,
+not of unit scale and not all of one sign."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple

@@ -5,7 +5,7 @@ from numpy.linalg import pinv
 
 from linreg_helpers.arrays import Matrix, Vector
 from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
-from linreg_helpers.exercises.inputs import PROBLEMS, TIES, Problem, cases
+from linreg_helpers.exercises.inputs import TIES, Problem, cases
 
 
 def rmse(y_true: Vector, y_pred: Vector) -> float:
@@ -210,10 +210,7 @@ EXERCISES = [
         split,
         [
             Case("5 rows", (np.array([3, 0, 4, 1, 2]), 2)),
-            *(
-                Case(f"{len(p.y)} rows", (np.argsort(p.y), len(p.y) // 3))
-                for p in list(PROBLEMS.values())[1:]
-            ),
+            *cases(lambda p: (np.argsort(p.y), len(p.y) // 3), note="{rows} rows")[1:],
             Case("more test rows than training rows", (np.arange(22) * 5 % 22, 15)),
         ],
         starter=my_split,

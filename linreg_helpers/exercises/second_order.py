@@ -8,7 +8,7 @@ from numpy.linalg import inv
 from linreg_helpers import model, optimize
 from linreg_helpers.arrays import CostFunction, Matrix, Vector
 from linreg_helpers.checking import Case, Exercise, Mistake, Option, Question, Sum
-from linreg_helpers.exercises.inputs import PROBLEMS, Problem, cases, with_counts
+from linreg_helpers.exercises.inputs import Problem, cases, with_counts
 
 
 def newton_step(theta: Vector, grad: Vector, H: Matrix) -> Vector:
@@ -277,10 +277,7 @@ EXERCISES = [
                     np.array([3.0, 1.0]),
                 ),
             ),
-            *(
-                Case(f"{len(p.theta)} parameters", _bfgs_inputs(p))
-                for p in list(PROBLEMS.values())[1:]
-            ),
+            *cases(_bfgs_inputs, note="{columns} parameters")[1:],
         ],
         mistakes=[
             Mistake(
